@@ -1,0 +1,30 @@
+// The compiler's annotations, under one spelling for nvcc, NVRTC and host compilers.
+#pragma once
+
+#ifdef __CUDACC__
+#define ARGAND_HOST_DEVICE __host__ __device__
+#else
+#define ARGAND_HOST_DEVICE
+#endif
+
+// For small functions whose call would cost more than their body.
+#ifdef __CUDACC__
+#define ARGAND_INLINE __host__ __device__ __forceinline__
+#else
+#define ARGAND_INLINE inline __attribute__((always_inline))
+#endif
+
+// For rare paths, which should cost the ordinary path neither registers nor code.
+#ifdef __CUDACC_RTC__
+#define ARGAND_RARE __device__ __noinline__
+#else
+#define ARGAND_RARE ARGAND_HOST_DEVICE __attribute__((noinline, cold))
+#endif
+
+#if defined(__CUDA_ARCH__) || defined(__clang__)
+#define ARGAND_UNROLL _Pragma("unroll")
+#elif defined(__CUDACC__)
+#define ARGAND_UNROLL // nvcc's front end does not pass GCC's pragma on.
+#else
+#define ARGAND_UNROLL _Pragma("GCC unroll 16")
+#endif
