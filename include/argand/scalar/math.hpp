@@ -1,0 +1,130 @@
+// The elementary functions. Each part of a result is within 4 ulp, and special values follow Annex G of the C standard.
+#pragma once
+
+#include <argand/scalar/complex.hpp>
+#include <argand/scalar/functors.hpp>
+#include <argand/scalar/math/circular.hpp>
+#include <argand/scalar/math/evaluate.hpp>
+#include <argand/scalar/math/pow.hpp>
+#include <argand/scalar/math/sqrt.hpp>
+
+namespace argand {
+
+/// Defines argand::name and op::name. A complex argument gives its own type, a real gives what <cmath> gives, and
+/// an integer counts as a double.
+#define ARGAND_ELEMENTARY_FUNCTION(name)                                                              \
+  template <class T, detail::if_numbers<T> = 0> ARGAND_INLINE detail::inexact_t<T> name(const T& z) { \
+    const auto x = detail::operand<detail::inexact_t<T>>(z);                                          \
+    if constexpr (is_complex_v<T>) {                                                                  \
+      return complex_cast<T>(detail::evaluate<detail::complex_##name<detail::part_t<T>>>(x));         \
+    } else if constexpr (detail::is_same_v<T, float>) {                                               \
+      return ::name##f(x);                                                                            \
+    } else {                                                                                          \
+      return ::name(x);                                                                               \
+    }                                                                                                 \
+  }                                                                                                   \
+  namespace op {                                                                                      \
+  ARGAND_FUNCTOR_OF(name);                                                                            \
+  }
+ARGAND_ELEMENTARY_FUNCTION(exp)
+ARGAND_ELEMENTARY_FUNCTION(log)
+ARGAND_ELEMENTARY_FUNCTION(log10)
+ARGAND_ELEMENTARY_FUNCTION(sqrt)
+ARGAND_ELEMENTARY_FUNCTION(sin)
+ARGAND_ELEMENTARY_FUNCTION(cos)
+ARGAND_ELEMENTARY_FUNCTION(tan)
+ARGAND_ELEMENTARY_FUNCTION(sinh)
+ARGAND_ELEMENTARY_FUNCTION(cosh)
+ARGAND_ELEMENTARY_FUNCTION(tanh)
+ARGAND_ELEMENTARY_FUNCTION(asin)
+ARGAND_ELEMENTARY_FUNCTION(acos)
+ARGAND_ELEMENTARY_FUNCTION(atan)
+ARGAND_ELEMENTARY_FUNCTION(asinh)
+ARGAND_ELEMENTARY_FUNCTION(acosh)
+ARGAND_ELEMENTARY_FUNCTION(atanh)
+#undef ARGAND_ELEMENTARY_FUNCTION
+
+/// The modulus, which is infinite if either part is, even beside a NaN.
+template <class T, detail::if_numbers<T> = 0> ARGAND_INLINE auto abs(const T& z) {
+  const auto x = detail::operand<detail::inexact_t<T>>(z);
+  if constexpr (is_complex_v<T>) {
+    return detail::evaluate<detail::complex_abs<detail::part_t<T>>>(x);
+  } else {
+    return detail::magnitude(x);
+  }
+}
+
+/// The angle in [-pi, pi]. For a real it is pi if the sign is minus, and 0 if not.
+template <class T, detail::if_numbers<T> = 0> ARGAND_INLINE auto arg(const T& z) {
+  using part = detail::part_t<detail::inexact_t<T>>;
+  const auto x = detail::operand<part>(z);
+  if constexpr (is_complex_v<T>) {
+    return detail::evaluate<detail::complex_arg<part>>(x);
+  } else {
+    const part angle = detail::has_minus_sign(x) ? 2 * detail::half_pi<part> : 0;
+    return detail::is_nan(x) ? x : angle;
+  }
+}
+
+namespace detail {
+
+template <class... T> using if_reals = enable_if_t<(cuda::std::is_arithmetic_v<T> && ...), int>;
+
+/// Z, or argand::complex at the precision of T if Z is void.
+template <class Z, class T> struct chosen_complex {
+  static_assert(is_complex_v<Z>, "argand: the template argument of polar and cis is the complex type to return");
+  using type = remove_cv_t<Z>;
+};
+template <class T> struct chosen_complex<void, T> {
+  using type = complex<inexact_t<T>>;
+};
+
+ARGAND_INLINE float real_pow(float x, float y) { return ::powf(x, y); }
+ARGAND_INLINE double real_pow(double x, double y) { return ::pow(x, y); }
+
+} // namespace detail
+
+/// radius * (cos angle + i sin angle), as a Z or else as an argand::complex. It is computed in the higher of the
+/// arguments' precision and Z's, so a double angle keeps its digits.
+template <class Z = void, class A, class B, detail::if_reals<A, B> = 0>
+ARGAND_INLINE auto polar(const A& radius, const B& angle) {
+  using result = typename detail::chosen_complex<Z, detail::common_t<A, B>>::type;
+  using part = detail::part_t<detail::common_t<result, detail::common_t<A, B>>>;
+  return complex_cast<result>(
+      detail::evaluate<detail::complex_polar<part>>(static_cast<part>(radius), static_cast<part>(angle)));
+}
+
+/// cos angle + i sin angle. The type and the precision are as for polar.
+template <class Z = void, class T, detail::if_reals<T> = 0> ARGAND_INLINE auto cis(const T& angle) {
+  using result = typename detail::chosen_complex<Z, T>::type;
+  using part = detail::part_t<detail::common_t<result, T>>;
+  return complex_cast<result>(detail::evaluate<detail::complex_cis<part>>(static_cast<part>(angle)));
+}
+
+/// The principal value of base^exponent in the promotion of the two, within 4 (1 + |exponent log base|) ulp of its
+/// modulus. Whole exponents up to 64 in size go by multiplication, and anything to the power 0 is 1.
+template <class A, class B, detail::if_numbers<A, B> = 0> ARGAND_INLINE auto pow(const A& base, const B& exponent) {
+  using result = detail::inexact_t<detail::common_t<A, B>>;
+  using part = detail::part_t<result>;
+  auto w = detail::operand<result>(exponent);
+  if constexpr (is_complex_v<result>) {
+    const auto z = complex_cast<detail::cartesian<part>>(base);
+    return complex_cast<result>(detail::evaluate<detail::complex_pow<part, decltype(w)>>(z, w));
+  } else if constexpr (cuda::std::is_integral_v<B>) { // Rounding a large exponent would lose its parity.
+    const auto x = static_cast<part>(base);
+    return detail::copy_sign(detail::real_pow(detail::magnitude(x), w), exponent % 2 == 0 ? part{1} : x);
+  } else {
+    return detail::real_pow(static_cast<part>(base), w);
+  }
+}
+
+namespace op {
+
+ARGAND_FUNCTOR_OF(abs);
+ARGAND_FUNCTOR_OF(arg);
+ARGAND_FUNCTOR_OF(polar);
+ARGAND_FUNCTOR_OF(cis);
+ARGAND_FUNCTOR_OF(pow);
+
+} // namespace op
+} // namespace argand

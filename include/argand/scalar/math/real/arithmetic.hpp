@@ -1,0 +1,91 @@
+// The steps that the elementary functions are built from. u is the unit roundoff: 2^-24 or 2^-53.
+#pragma once
+
+#include <argand/scalar/math/real/bits.hpp>
+
+namespace argand::detail {
+
+// Between these, a value has a normal reciprocal and the rounding error of a product that gives it is normal too.
+template <class R> inline constexpr R ordinary_min = by_precision<R>(0x1p-100F, 0x1p-960);
+template <class R> inline constexpr R ordinary_max = 1 / ordinary_min<R>;
+
+/// False for a NaN.
+template <class R> ARGAND_INLINE bool is_ordinary(R x) { return x >= ordinary_min<R> && x <= ordinary_max<R>; }
+
+template <class R> ARGAND_INLINE bool is_finite(cartesian<R> z) { return is_finite(z.re) && is_finite(z.im); }
+template <class R> ARGAND_INLINE bool is_infinite(cartesian<R> z) { return is_infinite(z.re) || is_infinite(z.im); }
+template <class R> ARGAND_INLINE bool is_zero(cartesian<R> z) { return z.re == 0 && z.im == 0; }
+
+// Neither takes a NaN.
+template <class R> ARGAND_INLINE R smaller(R a, R b) { return a < b ? a : b; }
+template <class R> ARGAND_INLINE R larger(R a, R b) { return a > b ? a : b; }
+#ifdef __CUDA_ARCH__
+ARGAND_INLINE float smaller(float a, float b) { return ::fminf(a, b); }
+ARGAND_INLINE float larger(float a, float b) { return ::fmaxf(a, b); }
+#endif
+
+ARGAND_INLINE float real_sqrt(float x) { return ::sqrtf(x); }
+ARGAND_INLINE double real_sqrt(double x) { return ::sqrt(x); }
+ARGAND_INLINE float nearest_whole(float x) { return ::rintf(x); }
+ARGAND_INLINE double nearest_whole(double x) { return ::rint(x); }
+
+/// a * b, never fused with what follows: not even in the FMA copy that evaluate() makes of a function.
+template <class R> ARGAND_INLINE R lone_product(R a, R b) {
+  R product = unfused_product(a, b); // NOLINT(misc-const-correctness): the asm writes it.
+#if defined(__x86_64__) && !ARGAND_HAS_FMA
+  __asm__("" : "+x"(product));
+#endif
+  return product;
+}
+
+/// first + x * (second + x * (...)).
+template <class R, class... Rest> ARGAND_INLINE R polynomial([[maybe_unused]] R x, R first, Rest... rest) {
+  if constexpr (sizeof...(Rest) == 0) {
+    return first;
+  } else {
+    return exact_fma(polynomial(x, rest...), x, first);
+  }
+}
+
+// 1 / x and 1 / sqrt(x) to about 2 u, for a normal x with a normal result. The GPU's exact ones cost a branch.
+#ifdef __CUDA_ARCH__
+ARGAND_INLINE float reciprocal(float x) {
+  asm("rcp.approx.ftz.f32 %0, %0;" : "+f"(x));
+  return x;
+}
+ARGAND_INLINE float reciprocal_root(float x) {
+  asm("rsqrt.approx.ftz.f32 %0, %0;" : "+f"(x));
+  return x;
+}
+// The double instructions give about 20 bits, and one step of third order triples that.
+ARGAND_INLINE double reciprocal(double x) {
+  double guess = 0;
+  asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(guess) : "d"(x));
+  const double error = exact_fma(-x, guess, 1.0);
+  return exact_fma(exact_fma(error, error, error), guess, guess);
+}
+ARGAND_INLINE double reciprocal_root(double x) {
+  double guess = 0;
+  asm("rsqrt.approx.ftz.f64 %0, %1;" : "=d"(guess) : "d"(x));
+  const double error = exact_fma(-x, guess * guess, 1.0);
+  return exact_fma(exact_fma(error, 0.375, 0.5), error * guess, guess);
+}
+#else
+template <class R> ARGAND_INLINE R reciprocal(R x) { return 1 / x; }
+template <class R> ARGAND_INLINE R reciprocal_root(R x) { return 1 / real_sqrt(x); }
+#endif
+
+/// A product rounded to the nearest integer, as a real and as an int.
+template <class R> struct nearest_integer {
+  R real;
+  int whole; ///< Right modulo 2^22.
+};
+
+/// Adding 1.5 * 2^(digits - 1) leaves the integer in the last bits. Needs |a * b| < 2^(digits - 2).
+template <class R> ARGAND_INLINE nearest_integer<R> round_product(R a, R b) {
+  constexpr R offset = by_precision<R>(0x1.8p23F, 0x1.8p52);
+  const R sum = exact_fma(a, b, offset);
+  return {sum - offset, static_cast<int>(trailing_word(sum) - trailing_word(offset))};
+}
+
+} // namespace argand::detail
