@@ -86,10 +86,10 @@ def overload(series: Series, is_double: bool) -> str:
 def main() -> None:
     mp.mp.prec = 300
     print("// Minimax polynomials, written by tests/math/fit_series.py. u is 2^-24 for float and 2^-53 for double.")
-    print("#pragma once\n\n#include <argand/scalar/math/real/arithmetic.hpp>\n\nnamespace argand::detail {\n")
+    print("#pragma once\n\n#include <argand/scalar/math/real/arithmetic.hpp>\n\nnamespace argand::detail::math {\n")
     for series in SERIES:
         print(overload(series, is_double=False), overload(series, is_double=True), "", sep="\n")
-    print("} // namespace argand::detail")
+    print("} // namespace argand::detail::math")
 
 
 if __name__ == "__main__":

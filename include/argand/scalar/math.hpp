@@ -12,19 +12,19 @@ namespace argand {
 
 /// Defines argand::name and op::name. A complex argument gives its own type, a real gives what <cmath> gives, and
 /// an integer counts as a double.
-#define ARGAND_ELEMENTARY_FUNCTION(name)                                                              \
-  template <class T, detail::if_numbers<T> = 0> ARGAND_INLINE detail::inexact_t<T> name(const T& z) { \
-    const auto x = detail::operand<detail::inexact_t<T>>(z);                                          \
-    if constexpr (is_complex_v<T>) {                                                                  \
-      return complex_cast<T>(detail::evaluate<detail::complex_##name<detail::part_t<T>>>(x));         \
-    } else if constexpr (detail::is_same_v<T, float>) {                                               \
-      return ::name##f(x);                                                                            \
-    } else {                                                                                          \
-      return ::name(x);                                                                               \
-    }                                                                                                 \
-  }                                                                                                   \
-  namespace op {                                                                                      \
-  ARGAND_FUNCTOR_OF(name);                                                                            \
+#define ARGAND_ELEMENTARY_FUNCTION(name)                                                                  \
+  template <class T, detail::if_numbers<T> = 0> ARGAND_INLINE detail::inexact_t<T> name(const T& z) {     \
+    const auto x = detail::operand<detail::inexact_t<T>>(z);                                              \
+    if constexpr (is_complex_v<T>) {                                                                      \
+      return complex_cast<T>(detail::math::evaluate<detail::math::complex_##name<detail::part_t<T>>>(x)); \
+    } else if constexpr (detail::is_same_v<T, float>) {                                                   \
+      return ::name##f(x);                                                                                \
+    } else {                                                                                              \
+      return ::name(x);                                                                                   \
+    }                                                                                                     \
+  }                                                                                                       \
+  namespace op {                                                                                          \
+  ARGAND_FUNCTOR_OF(name);                                                                                \
   }
 ARGAND_ELEMENTARY_FUNCTION(exp)
 ARGAND_ELEMENTARY_FUNCTION(log)
@@ -48,7 +48,7 @@ ARGAND_ELEMENTARY_FUNCTION(atanh)
 template <class T, detail::if_numbers<T> = 0> ARGAND_INLINE auto abs(const T& z) {
   const auto x = detail::operand<detail::inexact_t<T>>(z);
   if constexpr (is_complex_v<T>) {
-    return detail::evaluate<detail::complex_abs<detail::part_t<T>>>(x);
+    return detail::math::evaluate<detail::math::complex_abs<detail::part_t<T>>>(x);
   } else {
     return detail::magnitude(x);
   }
@@ -59,9 +59,9 @@ template <class T, detail::if_numbers<T> = 0> ARGAND_INLINE auto arg(const T& z)
   using part = detail::part_t<detail::inexact_t<T>>;
   const auto x = detail::operand<part>(z);
   if constexpr (is_complex_v<T>) {
-    return detail::evaluate<detail::complex_arg<part>>(x);
+    return detail::math::evaluate<detail::math::complex_arg<part>>(x);
   } else {
-    const part angle = detail::has_minus_sign(x) ? 2 * detail::half_pi<part> : 0;
+    const part angle = detail::math::has_minus_sign(x) ? 2 * detail::math::half_pi<part> : 0;
     return detail::is_nan(x) ? x : angle;
   }
 }
@@ -91,14 +91,14 @@ ARGAND_INLINE auto polar(const A& radius, const B& angle) {
   using result = typename detail::chosen_complex<Z, detail::common_t<A, B>>::type;
   using part = detail::part_t<detail::common_t<result, detail::common_t<A, B>>>;
   return complex_cast<result>(
-      detail::evaluate<detail::complex_polar<part>>(static_cast<part>(radius), static_cast<part>(angle)));
+      detail::math::evaluate<detail::math::complex_polar<part>>(static_cast<part>(radius), static_cast<part>(angle)));
 }
 
 /// cos angle + i sin angle. The type and the precision are as for polar.
 template <class Z = void, class T, detail::if_reals<T> = 0> ARGAND_INLINE auto cis(const T& angle) {
   using result = typename detail::chosen_complex<Z, T>::type;
   using part = detail::part_t<detail::common_t<result, T>>;
-  return complex_cast<result>(detail::evaluate<detail::complex_cis<part>>(static_cast<part>(angle)));
+  return complex_cast<result>(detail::math::evaluate<detail::math::complex_cis<part>>(static_cast<part>(angle)));
 }
 
 /// The principal value of base^exponent in the promotion of the two, within 4 (1 + |exponent log base|) ulp of its
@@ -109,7 +109,7 @@ template <class A, class B, detail::if_numbers<A, B> = 0> ARGAND_INLINE auto pow
   auto w = detail::operand<result>(exponent);
   if constexpr (is_complex_v<result>) {
     const auto z = complex_cast<detail::cartesian<part>>(base);
-    return complex_cast<result>(detail::evaluate<detail::complex_pow<part, decltype(w)>>(z, w));
+    return complex_cast<result>(detail::math::evaluate<detail::math::complex_pow<part, decltype(w)>>(z, w));
   } else if constexpr (cuda::std::is_integral_v<B>) { // Rounding a large exponent would lose its parity.
     const auto x = static_cast<part>(base);
     return detail::copy_sign(detail::real_pow(detail::magnitude(x), w), exponent % 2 == 0 ? part{1} : x);

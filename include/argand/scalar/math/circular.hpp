@@ -5,7 +5,7 @@
 #include <argand/scalar/math/inverse_sine.hpp>
 #include <argand/scalar/math/inverse_tangent.hpp>
 
-namespace argand::detail {
+namespace argand::detail::math {
 
 /// i conj(z). For an odd f that commutes with conj, f(iz) / i is this mirror on both sides of f.
 template <class R> ARGAND_INLINE cartesian<R> mirrored(cartesian<R> z) { return {z.im, z.re}; }
@@ -27,4 +27,4 @@ template <class R> ARGAND_INLINE cartesian<R> complex_cos(cartesian<R> z) {
   return complex_cosh(cartesian<R>{-z.im, z.re});
 }
 
-} // namespace argand::detail
+} // namespace argand::detail::math

@@ -4,7 +4,7 @@
 #include <argand/scalar/math/evaluate.hpp>
 #include <argand/scalar/math/real/double_word.hpp>
 
-namespace argand::detail {
+namespace argand::detail::math {
 
 /// numerator / norm, given the reciprocal of norm. The correction is subtracted, which keeps the sign of a zero.
 template <class R> ARGAND_INLINE R part_of_quotient(double_word<R> numerator, R norm, R inverse) {
@@ -101,15 +101,19 @@ template <class R> constexpr ARGAND_INLINE bool is_moderate(R x) {
   return size == 0 || (size >= 1 / limit && size <= limit);
 }
 
+} // namespace argand::detail::math
+
+namespace argand::detail {
+
 /// a / b. It is a constant expression if every part is moderate and b is not 0.
 template <class R> constexpr ARGAND_INLINE cartesian<R> complex_quotient(cartesian<R> a, cartesian<R> b) {
-  if (__builtin_is_constant_evaluated() && is_moderate(a.re) && is_moderate(a.im) && is_moderate(b.re) &&
-      is_moderate(b.im)) {
-    const R norm = constant_sum_of_products(b.re, b.re, b.im, b.im);
-    return {constant_sum_of_products(a.re, b.re, a.im, b.im) / norm,
-            constant_sum_of_products(a.im, b.re, -a.re, b.im) / norm};
+  if (__builtin_is_constant_evaluated() && math::is_moderate(a.re) && math::is_moderate(a.im) &&
+      math::is_moderate(b.re) && math::is_moderate(b.im)) {
+    const R norm = math::constant_sum_of_products(b.re, b.re, b.im, b.im);
+    return {math::constant_sum_of_products(a.re, b.re, a.im, b.im) / norm,
+            math::constant_sum_of_products(a.im, b.re, -a.re, b.im) / norm};
   }
-  return evaluate<run_time_quotient<R>>(a, b);
+  return math::evaluate<math::run_time_quotient<R>>(a, b);
 }
 
 template <class R> constexpr ARGAND_INLINE cartesian<R> complex_quotient(R a, cartesian<R> b) {

@@ -3,7 +3,7 @@
 
 #include <argand/scalar/rounding.hpp>
 
-namespace argand::detail {
+namespace argand::detail::math {
 
 #if defined(__x86_64__) && !ARGAND_HAS_FMA
 
@@ -29,4 +29,4 @@ template <auto Algorithm, class... A> ARGAND_INLINE auto evaluate(A... a) -> dec
 #endif
 }
 
-} // namespace argand::detail
+} // namespace argand::detail::math

@@ -4,7 +4,7 @@
 #include <argand/scalar/math/real/exponential.hpp>
 #include <argand/scalar/math/real/sin_cos.hpp>
 
-namespace argand::detail {
+namespace argand::detail::math {
 
 /// Whether exp and the hyperbolic functions can take their straight path.
 template <class R> ARGAND_INLINE bool is_ordinary_exponent(cartesian<R> z) {
@@ -51,4 +51,4 @@ template <class R> ARGAND_INLINE cartesian<R> complex_polar(R radius, R angle) {
   return {radius * direction.re, (angle == 0 ? copy_sign(R{1}, radius) : radius) * direction.im};
 }
 
-} // namespace argand::detail
+} // namespace argand::detail::math

@@ -3,7 +3,7 @@
 
 #include <argand/scalar/math/exp.hpp>
 
-namespace argand::detail {
+namespace argand::detail::math {
 
 enum class parity : unsigned char { even, odd };
 
@@ -84,4 +84,4 @@ template <class R> ARGAND_INLINE cartesian<R> complex_tanh(cartesian<R> z) {
   return tanh_of(z, reduce_ordinary_angle(magnitude(z.im)));
 }
 
-} // namespace argand::detail
+} // namespace argand::detail::math

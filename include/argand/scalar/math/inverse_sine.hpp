@@ -3,7 +3,7 @@
 
 #include <argand/scalar/math/log.hpp>
 
-namespace argand::detail {
+namespace argand::detail::math {
 
 /// asin(x + iy) = a + ib for x, y >= 0, so that x = cosh b sin a and y = sinh b cos a.
 template <class R> struct elliptic {
@@ -97,4 +97,4 @@ template <class R> ARGAND_INLINE cartesian<R> complex_acosh(cartesian<R> z) {
   return {magnitude(angle.im), copy_sign(angle.re, z.im)};
 }
 
-} // namespace argand::detail
+} // namespace argand::detail::math

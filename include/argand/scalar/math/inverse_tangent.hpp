@@ -3,7 +3,7 @@
 
 #include <argand/scalar/math/log.hpp>
 
-namespace argand::detail {
+namespace argand::detail::math {
 
 template <class R> ARGAND_RARE cartesian<R> rare_atanh(R x, R y) {
   const cartesian<R> z{x, y};
@@ -43,4 +43,4 @@ template <class R> ARGAND_INLINE cartesian<R> complex_atanh(cartesian<R> z) {
   return {copy_sign(result.re, z.re), copy_sign(result.im, z.im)};
 }
 
-} // namespace argand::detail
+} // namespace argand::detail::math

@@ -4,7 +4,7 @@
 #include <argand/scalar/math/real/arctangent.hpp>
 #include <argand/scalar/math/real/logarithm.hpp>
 
-namespace argand::detail {
+namespace argand::detail::math {
 
 template <class R> ARGAND_RARE R rare_abs(cartesian<R> z) {
   if (is_infinite(z)) {
@@ -79,4 +79,4 @@ template <class R> ARGAND_INLINE cartesian<R> complex_log10(cartesian<R> z) {
   return {to_base_ten(polar.log_norm) / 2, copy_sign(to_base_ten(polar.angle), z.im)};
 }
 
-} // namespace argand::detail
+} // namespace argand::detail::math

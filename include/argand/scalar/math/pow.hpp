@@ -6,7 +6,7 @@
 #include <argand/scalar/math/exp.hpp>
 #include <argand/scalar/math/log.hpp>
 
-namespace argand::detail {
+namespace argand::detail::math {
 
 /// With |z| < 2, every power up to this one fits a float.
 inline constexpr int largest_multiplied_exponent = 64;
@@ -124,4 +124,4 @@ template <class R, class W> ARGAND_INLINE cartesian<R> complex_pow(cartesian<R> 
   return power_by_logarithm(z, w);
 }
 
-} // namespace argand::detail
+} // namespace argand::detail::math

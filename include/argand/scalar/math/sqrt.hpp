@@ -3,7 +3,7 @@
 
 #include <argand/scalar/math/real/double_word.hpp>
 
-namespace argand::detail {
+namespace argand::detail::math {
 
 /// For an ordinary `norm`, which is |z|^2.
 template <class R> ARGAND_INLINE root<R> larger_part_of_root(cartesian<R> z, R norm) {
@@ -44,4 +44,4 @@ template <class R> ARGAND_INLINE cartesian<R> complex_sqrt(cartesian<R> z) {
   return principal_root(z, big, quotient(magnitude(z.im), 2 * big, part.inverse / 2));
 }
 
-} // namespace argand::detail
+} // namespace argand::detail::math

@@ -5,7 +5,7 @@
 #include <argand/scalar/math/real/double_word.hpp>
 #include <argand/scalar/math/real/series.hpp>
 
-namespace argand::detail {
+namespace argand::detail::math {
 
 /// A point, folded into the first eighth of the plane.
 template <class R> struct folded_point {
@@ -33,4 +33,4 @@ template <class R> ARGAND_INLINE double_word<R> upper_angle(folded_point<R> poin
   return {head, exact_fma(square * slope, atan_series(square), exact_fma(quarters, half_pi_low<R>, lost))};
 }
 
-} // namespace argand::detail
+} // namespace argand::detail::math

@@ -3,7 +3,7 @@
 
 #include <argand/scalar/math/real/bits.hpp>
 
-namespace argand::detail {
+namespace argand::detail::math {
 
 // Between these, a value has a normal reciprocal and the rounding error of a product that gives it is normal too.
 template <class R> inline constexpr R ordinary_min = by_precision<R>(0x1p-100F, 0x1p-960);
@@ -12,6 +12,8 @@ template <class R> inline constexpr R ordinary_max = 1 / ordinary_min<R>;
 /// False for a NaN.
 template <class R> ARGAND_INLINE bool is_ordinary(R x) { return x >= ordinary_min<R> && x <= ordinary_max<R>; }
 
+using detail::is_finite;
+using detail::is_infinite;
 template <class R> ARGAND_INLINE bool is_finite(cartesian<R> z) { return is_finite(z.re) && is_finite(z.im); }
 template <class R> ARGAND_INLINE bool is_infinite(cartesian<R> z) { return is_infinite(z.re) || is_infinite(z.im); }
 template <class R> ARGAND_INLINE bool is_zero(cartesian<R> z) { return z.re == 0 && z.im == 0; }
@@ -88,4 +90,4 @@ template <class R> ARGAND_INLINE nearest_integer<R> round_product(R a, R b) {
   return {sum - offset, static_cast<int>(trailing_word(sum) - trailing_word(offset))};
 }
 
-} // namespace argand::detail
+} // namespace argand::detail::math

@@ -5,7 +5,7 @@
 
 #include <cuda/std/cstdint>
 
-namespace argand::detail {
+namespace argand::detail::math {
 
 /// The constant that belongs to R.
 template <class R, class ForFloat, class ForDouble>
@@ -87,4 +87,4 @@ template <class R> ARGAND_INLINE int exponent_of(cartesian<R> z) {
   return exponent_of(magnitude(z.re) < magnitude(z.im) ? z.im : z.re);
 }
 
-} // namespace argand::detail
+} // namespace argand::detail::math

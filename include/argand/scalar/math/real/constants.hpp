@@ -3,7 +3,7 @@
 
 #include <argand/scalar/math/real/bits.hpp>
 
-namespace argand::detail {
+namespace argand::detail::math {
 
 template <class R> inline constexpr R half_pi = static_cast<R>(0x1.921fb54442d18p0);
 template <class R> inline constexpr R half_pi_low = by_precision<R>(-0x1.777a5cp-25F, 0x1.1a62633145c07p-54);
@@ -20,4 +20,4 @@ template <class R> inline constexpr R log10_e_low = by_precision<R>(-0x1.5b235ep
 
 template <class R> inline constexpr R root_half = static_cast<R>(0x1.6a09e667f3bcdp-1);
 
-} // namespace argand::detail
+} // namespace argand::detail::math

@@ -3,7 +3,7 @@
 
 #include <argand/scalar/math/real/arithmetic.hpp>
 
-namespace argand::detail {
+namespace argand::detail::math {
 
 template <class R> ARGAND_INLINE R rounded(double_word<R> x) { return x.high + x.low; }
 
@@ -72,4 +72,4 @@ template <class R> ARGAND_INLINE R squared_modulus(cartesian<R> z) {
   return exact_fma(z.re, z.re, lone_product(z.im, z.im));
 }
 
-} // namespace argand::detail
+} // namespace argand::detail::math

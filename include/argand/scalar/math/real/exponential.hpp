@@ -5,7 +5,7 @@
 #include <argand/scalar/math/real/double_word.hpp>
 #include <argand/scalar/math/real/series.hpp>
 
-namespace argand::detail {
+namespace argand::detail::math {
 
 /// Beyond this, e^x times the smallest subnormal overflows, so a larger x changes nothing.
 template <class R> inline constexpr R saturating_exponent = by_precision<R>(194.0F, 1456.0);
@@ -61,4 +61,4 @@ template <class R> ARGAND_INLINE sinh_cosh_pair<R> sinh_cosh(R x) {
   return {{sinh_head, sinh_rest}, {rising, cosh_rest}, held_back};
 }
 
-} // namespace argand::detail
+} // namespace argand::detail::math

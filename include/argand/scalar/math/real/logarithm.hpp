@@ -5,7 +5,7 @@
 #include <argand/scalar/math/real/double_word.hpp>
 #include <argand/scalar/math/real/series.hpp>
 
-namespace argand::detail {
+namespace argand::detail::math {
 
 /// The k for which x / 2^k lies in [sqrt(1/2), sqrt(2)), for an ordinary x.
 template <class R> ARGAND_INLINE int nearest_exponent(R x) {
@@ -45,4 +45,4 @@ template <class R> ARGAND_INLINE double_word<R> log_of_squares(R big, R small, i
   return log_of_reduced(k + 2 * shift, double_word<R>{f.high * scale, f.low * scale});
 }
 
-} // namespace argand::detail
+} // namespace argand::detail::math

@@ -4,7 +4,7 @@
 #include <argand/scalar/math/real/constants.hpp>
 #include <argand/scalar/math/real/double_word.hpp>
 
-namespace argand::detail {
+namespace argand::detail::math {
 
 /// quarters * pi / 2 + remainder, modulo 2 pi.
 template <class R> struct reduced_angle {
@@ -71,4 +71,4 @@ template <class R> ARGAND_RARE reduced_angle<R> reduce_any_angle(R angle) {
   return {normalised(wide_product(sum, unit)), static_cast<unsigned>(quarters)};
 }
 
-} // namespace argand::detail
+} // namespace argand::detail::math

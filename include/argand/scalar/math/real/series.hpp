@@ -3,7 +3,7 @@
 
 #include <argand/scalar/math/real/arithmetic.hpp>
 
-namespace argand::detail {
+namespace argand::detail::math {
 
 /// sin r = r + r^3 P(r^2) for |r| <= 0.83, to 0.10 u.
 ARGAND_INLINE float sin_series(float square) {
@@ -65,4 +65,4 @@ ARGAND_INLINE double atan_series(double square) {
                     -0.0028855496628929539, 0.00083153862821921487, -0.00015220664533473796, 1.3229555448194439e-05);
 }
 
-} // namespace argand::detail
+} // namespace argand::detail::math

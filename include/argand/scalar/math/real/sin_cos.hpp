@@ -4,7 +4,7 @@
 #include <argand/scalar/math/real/reduce_angle.hpp>
 #include <argand/scalar/math/real/series.hpp>
 
-namespace argand::detail {
+namespace argand::detail::math {
 
 /// Each is a leading term and the rest of its series, together good to 0.6 u.
 template <class R> struct sin_cos_pair {
@@ -30,4 +30,4 @@ template <class R> ARGAND_INLINE cartesian<R> unit_vector(R angle, reduced_angle
   return {flip_sign(is_odd ? -sin : cos, half_turns), flip_sign(is_odd ? cos : sin, half_turns ^ leading_word(angle))};
 }
 
-} // namespace argand::detail
+} // namespace argand::detail::math
