@@ -21,6 +21,13 @@
 #define ARGAND_RARE ARGAND_HOST_DEVICE __attribute__((noinline, cold))
 #endif
 
+// Marks a host-and-device template that is instantiated for one side at a time, and calls that side's functions.
+#ifdef __NVCC__
+#define ARGAND_CALLS_EITHER_SIDE _Pragma("nv_exec_check_disable")
+#else
+#define ARGAND_CALLS_EITHER_SIDE
+#endif
+
 #if defined(__CUDA_ARCH__) || defined(__clang__)
 #define ARGAND_UNROLL _Pragma("unroll")
 #elif defined(__CUDACC__)

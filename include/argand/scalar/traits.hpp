@@ -96,21 +96,38 @@ template <> struct complex_traits<cuDoubleComplex> : complex_members<&cuDoubleCo
 template <class R> struct complex_traits<std::complex<R>> {
   using real_type = R;
   static constexpr bool is_interleaved = true;
-#ifdef __CUDA_ARCH__
+
+  ARGAND_CALLS_EITHER_SIDE
+  static constexpr ARGAND_INLINE R real(const std::complex<R>& z) {
+    return by_layout() ? overlay(z).parts[0] : z.real();
+  }
+  ARGAND_CALLS_EITHER_SIDE
+  static constexpr ARGAND_INLINE R imag(const std::complex<R>& z) {
+    return by_layout() ? overlay(z).parts[1] : z.imag();
+  }
+  ARGAND_CALLS_EITHER_SIDE
+  static constexpr ARGAND_INLINE std::complex<R> make(R re, R im) {
+    if (by_layout()) {
+      return overlay(re, im).whole;
+    }
+    return {re, im};
+  }
+
+private:
   union overlay {
     R parts[2];
     std::complex<R> whole;
     constexpr ARGAND_INLINE overlay(R re, R im) : parts{re, im} {}
     constexpr ARGAND_INLINE explicit overlay(const std::complex<R>& z) : whole(z) {}
   };
-  static constexpr ARGAND_INLINE R real(const std::complex<R>& z) { return overlay(z).parts[0]; }
-  static constexpr ARGAND_INLINE R imag(const std::complex<R>& z) { return overlay(z).parts[1]; }
-  static constexpr ARGAND_INLINE std::complex<R> make(R re, R im) { return overlay(re, im).whole; }
+
+  static constexpr ARGAND_INLINE bool by_layout() {
+#ifdef __CUDA_ARCH__
+    return !__builtin_is_constant_evaluated();
 #else
-  static constexpr ARGAND_INLINE R real(const std::complex<R>& z) { return z.real(); }
-  static constexpr ARGAND_INLINE R imag(const std::complex<R>& z) { return z.imag(); }
-  static constexpr ARGAND_INLINE std::complex<R> make(R re, R im) { return {re, im}; }
+    return false;
 #endif
+  }
 };
 #endif
 
@@ -143,6 +160,8 @@ template <class Z> struct real_of<Z, true> {
 
 /// The type of a part, without const.
 template <class T> using part_t = typename real_of<remove_cv_t<T>>::type;
+
+template <class T> inline constexpr bool is_cu_complex_v = is_same_v<T, cuComplex> || is_same_v<T, cuDoubleComplex>;
 
 template <class R> using cu_complex_t = conditional_t<is_same_v<R, float>, cuComplex, cuDoubleComplex>;
 

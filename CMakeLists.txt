@@ -1,0 +1,35 @@
+cmake_minimum_required(VERSION 3.25)
+project(argand VERSION 0.1.0 DESCRIPTION "cuComplex as a first-class Thrust type" LANGUAGES CXX)
+
+option(ARGAND_BUILD_TESTS "Build the tests" OFF)
+option(ARGAND_BUILD_EXAMPLES "Build the examples" OFF)
+option(ARGAND_BUILD_BENCH "Build the benchmark" OFF)
+option(ARGAND_INSTALL "Add install and package rules" ${PROJECT_IS_TOP_LEVEL})
+
+if(ARGAND_BUILD_TESTS OR ARGAND_BUILD_EXAMPLES OR ARGAND_BUILD_BENCH)
+  include(cmake/development.cmake)
+endif()
+
+include(GNUInstallDirs)
+include(cmake/toolkit.cmake)
+
+add_library(argand INTERFACE)
+add_library(argand::argand ALIAS argand)
+target_include_directories(argand INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_compile_features(argand INTERFACE cxx_std_17 $<$<COMPILE_LANGUAGE:CUDA>:cuda_std_17>)
+target_link_libraries(argand INTERFACE $<BUILD_INTERFACE:argand::toolkit> $<INSTALL_INTERFACE:argand::toolkit>)
+
+if(ARGAND_INSTALL)
+  include(cmake/package.cmake)
+endif()
+if(ARGAND_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(ARGAND_BUILD_EXAMPLES)
+  add_subdirectory(examples)
+endif()
+if(ARGAND_BUILD_BENCH)
+  add_subdirectory(bench)
+endif()

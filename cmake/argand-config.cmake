@@ -1,0 +1,2 @@
+include("${CMAKE_CURRENT_LIST_DIR}/toolkit.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/argand-targets.cmake")

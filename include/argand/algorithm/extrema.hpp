@@ -1,0 +1,52 @@
+// Finding the least and the greatest element.
+#pragma once
+
+#include <argand/accumulator/extremum.hpp>
+#include <argand/algorithm/reduction.hpp>
+
+namespace argand {
+namespace detail {
+
+template <extreme Which, class T, class Backend> auto extremum_for(Backend& backend) {
+  if constexpr (is_number_v<T>) {
+    return extremum_accumulator<T, by_size<Which>>{};
+  } else {
+    return extremum_accumulator<T, by_comparator<Which, decltype(backend.bind(thrust::less<T>{}))>>{};
+  }
+}
+
+template <extreme Which, class T, class Backend, class Less> auto extremum_for(Backend& backend, Less less) {
+  return extremum_accumulator<T, by_comparator<Which, decltype(backend.bind(less))>>{{backend.bind(less)}};
+}
+
+template <extreme Which> struct extremum_plan {
+  template <class Backend, class Input, class... Less>
+  auto operator()(Backend& backend, Input first, Input last, Less... less) const {
+    const auto source = source_of(first);
+    using value = typename decltype(source)::value_type;
+    return reduction_of<index_t>(length_of(first, last), source, extremum_for<Which, value>(backend, less...));
+  }
+};
+
+template <extreme Which> struct extreme_element {
+  template <class Backend, class Input, class... Less>
+  Input operator()(Backend& backend, Input first, Input last, Less... less) const {
+    const index_t index = returning<extremum_plan<Which>>{}(backend, first, last, less...);
+    return index < 0 ? last : advanced(first, index);
+  }
+};
+
+} // namespace detail
+
+/// min_element([policy,] first, last [, less]) returns the first least element, or `last` for an empty range. Without
+/// `less`, reals compare by < and complex values by modulus, and the first NaN wins. The _into form writes the
+/// index, or -1.
+inline constexpr detail::algorithm<detail::extreme_element<detail::extreme::least>> min_element{};
+inline constexpr detail::reduction_into_algorithm<detail::extremum_plan<detail::extreme::least>, 2> min_element_into{};
+
+/// The same for the first greatest element.
+inline constexpr detail::algorithm<detail::extreme_element<detail::extreme::greatest>> max_element{};
+inline constexpr detail::reduction_into_algorithm<detail::extremum_plan<detail::extreme::greatest>, 2>
+    max_element_into{};
+
+} // namespace argand

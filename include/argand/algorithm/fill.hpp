@@ -1,0 +1,68 @@
+// Writing a range from nothing but its indices.
+#pragma once
+
+#include <argand/algorithm/dispatch.hpp>
+
+namespace argand {
+namespace detail {
+
+struct fill_algorithm {
+  template <class Backend, class Iterator, class T>
+  void operator()(Backend& backend, Iterator first, Iterator last, const T& value) const {
+    using element = element_t<Iterator>;
+    backend.map(length_of(first, last), constant(convert<conditional_t<is_number_v<element>, element, T>>(value)),
+                sink_of(first));
+  }
+};
+
+struct tabulate_algorithm {
+  template <class Backend, class Iterator, class Function>
+  void operator()(Backend& backend, Iterator first, Iterator last, Function function) const {
+    backend.map(length_of(first, last), mapped(backend.bind(function), index_source{}), sink_of(first));
+  }
+};
+
+template <class T> struct sequence_term {
+  ARGAND_CALLS_EITHER_SIDE
+  template <class Init, class Step> ARGAND_INLINE auto operator()(const Init& init, const Step& step, index_t i) const {
+    if constexpr (std::is_integral_v<T>) {
+      return static_cast<T>(static_cast<std::uint64_t>(init) +
+                            static_cast<std::uint64_t>(step) * static_cast<std::uint64_t>(i));
+    } else if constexpr (is_number_v<T>) {
+      return argand::fma(step, static_cast<part_t<T>>(i), init);
+    } else {
+      return init + step * i;
+    }
+  }
+};
+
+struct sequence_algorithm {
+  template <class Backend, class Iterator, class Init = int, class Step = int>
+  void operator()(Backend& backend, Iterator first, Iterator last, const Init& init = 0, const Step& step = 1) const {
+    const auto write = [&](auto term, const auto& start, const auto& increment) {
+      backend.map(length_of(first, last), mapped(term, constant(start), constant(increment), index_source{}),
+                  sink_of(first));
+    };
+    if constexpr (is_number_v<Init> && is_number_v<Step>) {
+      using element = conditional_t<is_number_v<element_t<Iterator>>, element_t<Iterator>, Init>;
+      using common = common_t<element, common_t<Init, Step>>;
+      write(sequence_term<common>{}, operand<common>(init), operand<common>(step));
+    } else {
+      write(backend.bind(sequence_term<Init>{}), init, step);
+    }
+  }
+};
+
+} // namespace detail
+
+/// fill([policy,] first, last, value)
+inline constexpr detail::algorithm<detail::fill_algorithm> fill{};
+
+/// tabulate([policy,] first, last, f) writes f(i) to element i. The index is an int64_t.
+inline constexpr detail::algorithm<detail::tabulate_algorithm> tabulate{};
+
+/// sequence([policy,] first, last [, init = 0 [, step = 1]]) writes init + step * i to element i, in the promotion of
+/// the three types.
+inline constexpr detail::algorithm<detail::sequence_algorithm> sequence{};
+
+} // namespace argand

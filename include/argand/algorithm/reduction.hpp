@@ -1,0 +1,179 @@
+// What every reduction shares. A reduction is written once, as a plan: a function from its arguments to a length, a
+// source and an accumulator. The form that returns the result and the _into form both run that plan.
+#pragma once
+
+#include <argand/accumulator/fold.hpp>
+#include <argand/accumulator/sum.hpp>
+#include <argand/algorithm/dispatch.hpp>
+
+#include <thrust/functional.h>
+
+#include <functional>
+#include <tuple>
+
+namespace argand::detail {
+
+/// `Result` is the type that the caller gets, where the accumulator finishes in a kernel type.
+template <class Result, class Source, class Accumulator> struct reduction {
+  using result_type = Result;
+  index_t n;
+  Source source;
+  Accumulator accumulator;
+};
+
+template <class Result, class Source, class Accumulator>
+reduction<Result, Source, Accumulator> reduction_of(index_t n, const Source& source, const Accumulator& accumulator) {
+  return {n, source, accumulator};
+}
+
+template <class Plan> struct returning {
+  template <class Backend, class... Arguments> auto operator()(Backend& backend, const Arguments&... arguments) const {
+    const auto plan = Plan{}(backend, arguments...);
+    return convert<typename decltype(plan)::result_type>(backend.reduce(plan.n, plan.source, plan.accumulator));
+  }
+};
+
+/// The result's address is the argument at `Position`, which counts from the end if it is negative.
+template <class Plan, int Position> struct storing {
+  template <class Backend, class... Arguments> void operator()(Backend& backend, const Arguments&... arguments) const {
+    constexpr int count = sizeof...(Arguments);
+    constexpr int position = Position < 0 ? count + Position : Position;
+    static_assert(position < count, "argand: an _into form takes the result's address right after the ranges");
+    run<position>(backend, std::tie(arguments...), std::make_index_sequence<count - 1>{});
+  }
+
+private:
+  template <std::size_t At, class Backend, class Tuple, std::size_t... I>
+  static void run(Backend& backend, const Tuple& arguments, std::index_sequence<I...> /*others*/) {
+    const auto plan = Plan{}(backend, std::get<(I < At ? I : I + 1)>(arguments)...);
+    backend.reduce_into(plan.n, plan.source, plan.accumulator, sink_of(std::get<At>(arguments)));
+  }
+};
+
+template <class Plan> using reduction_algorithm = algorithm<returning<Plan>>;
+template <class Plan, int Position> using reduction_into_algorithm = algorithm<storing<Plan, Position>>;
+
+/// The type that `Value`s accumulate in from an `Init`: their promotion, or as in Thrust if there is none.
+template <class Value, class Init> auto accumulated() {
+  if constexpr (is_number_v<Value> && is_number_v<Init>) {
+    return identity<common_t<Value, Init>>{};
+  } else {
+    return identity<Init>{};
+  }
+}
+template <class Value, class Init> using accumulated_t = typename decltype(accumulated<Value, Init>())::type;
+
+/// Whether a standard functor on operands of type T means the same as argand's own on values of type `Value`.
+template <class T, class Value> constexpr bool keeps_all_of() {
+  if constexpr (is_number_v<T> && is_number_v<Value>) {
+    return promote_ranks(rank_of<T>(), rank_of<Value>()) == rank_of<T>();
+  } else {
+    return std::is_void_v<T>;
+  }
+}
+
+template <class Function> struct operand_of {
+  using type = void;
+};
+template <template <class> class Standard, class T> struct operand_of<Standard<T>> {
+  using type = T;
+};
+
+/// The standard functors become argand's own, which need no global operator and accept std::complex on the device.
+template <class Value, class Function> auto own_form_of(const Function& function) {
+  using T = typename operand_of<Function>::type;
+  if constexpr (!is_number_v<Value>) {
+    if constexpr (is_same_v<Function, op::plus>) {
+      return thrust::plus<Value>{};
+    } else {
+      return function;
+    }
+  } else if constexpr (!keeps_all_of<T, Value>()) {
+    return function;
+  } else if constexpr (is_same_v<Function, thrust::plus<T>> || is_same_v<Function, cuda::std::plus<T>> ||
+                       is_same_v<Function, std::plus<T>>) {
+    return op::plus{};
+  } else if constexpr (is_same_v<Function, thrust::multiplies<T>> || is_same_v<Function, cuda::std::multiplies<T>> ||
+                       is_same_v<Function, std::multiplies<T>>) {
+    return op::multiplies{};
+  } else {
+    return function;
+  }
+}
+
+/// The accumulator in T for an operator and, if given, an initial value. A sum of numbers is compensated.
+template <class T, class Backend, class Operator, class... Init>
+auto accumulator_for(Backend& backend, const Operator& function, const Init&... init) {
+  // plus<float> from an initial value of 0 is a sum too, and plus<int> over floats truncates, as in Thrust.
+  auto own = own_form_of<T>(function);
+  if constexpr (is_same_v<decltype(own), op::plus>) {
+    return sum_accumulator<kernel_t<T>>{convert<working_t<T>>(init)...};
+  } else {
+    using fold = fold_accumulator<kernel_t<T>, decltype(backend.bind(own))>;
+    return fold{backend.bind(own), {fold::of(convert<kernel_t<T>>(init))...}};
+  }
+}
+
+/// Stands in for a result type that the host cannot know, and checks in the kernel that assuming it loses nothing.
+template <class Assumed, class Function> struct assuming_result {
+  Function function;
+  ARGAND_CALLS_EITHER_SIDE
+  template <class... Arguments> ARGAND_INLINE auto operator()(const Arguments&... arguments) const {
+    using actual = decltype(function(arguments...));
+    static_assert(!std::is_void_v<Assumed> &&
+                      (!is_number_v<actual> || !is_number_v<Assumed> || keeps_all_of<Assumed, actual>()),
+                  "argand: host code cannot see what this __device__ lambda returns; give it a trailing return type");
+    return function(arguments...);
+  }
+};
+
+template <class Function> constexpr bool hides_its_result() {
+#if defined(__NVCC__) && defined(__CUDACC_EXTENDED_LAMBDA__)
+  return __nv_is_extended_device_lambda_closure_type(Function) &&
+         !__nv_is_extended_device_lambda_with_preserved_return_type(Function);
+#else
+  return false;
+#endif
+}
+
+/// The caller's function of some sources, with its result type. That is `Assumed` for a __device__ lambda that does
+/// not declare one.
+template <class Assumed, class Backend, class Function, class... Sources>
+auto transformed(Backend& backend, Function function, const Sources&... sources) {
+  if constexpr (hides_its_result<Function>()) {
+    using bound = decltype(backend.bind(function));
+    return mapped<Assumed>(assuming_result<Assumed, bound>{backend.bind(function)}, sources...);
+  } else {
+    using result = std::decay_t<decltype(function(declval<const typename Sources::value_type&>()...))>;
+    return mapped<result>(backend.bind(function), sources...);
+  }
+}
+
+/// The plan for reducing a source from an initial value. `Value` is the source's type as the caller knows it.
+template <class Value, class Backend, class Source, class Init, class Operator>
+auto fold_plan(Backend& backend, index_t n, const Source& source, const Init& init, const Operator& function) {
+  using result = accumulated_t<Value, Init>;
+  return reduction_of<result>(n, source, accumulator_for<result>(backend, function, init));
+}
+
+/// The same for the values of a functor. They come in kernel types, so a std::complex initial value keeps its family.
+template <class Backend, class Source, class Init, class Operator>
+auto mapped_fold_plan(Backend& backend, index_t n, const Source& source, const Init& init, const Operator& function) {
+  using value = typename Source::value_type;
+  if constexpr (is_complex_v<Init> && is_complex_v<value>) {
+    constexpr bool as_std = is_same_v<Init, to_std_t<Init>> && is_same_v<value, to_cuda_t<value>>;
+    return fold_plan<conditional_t<as_std, to_std_t<value>, value>>(backend, n, source, init, function);
+  } else {
+    return fold_plan<value>(backend, n, source, init, function);
+  }
+}
+
+template <class T> T zero() {
+  if constexpr (is_number_v<T>) {
+    return complex_cast<T>(0);
+  } else {
+    return T{};
+  }
+}
+
+} // namespace argand::detail

@@ -1,0 +1,90 @@
+// The CUDA back end, as the algorithms see it.
+#pragma once
+
+#include <argand/backend/cuda/map.hpp>
+#include <argand/backend/cuda/reachable.hpp>
+#include <argand/backend/cuda/reduce.hpp>
+#include <argand/backend/cuda/scan.hpp>
+
+namespace argand::detail::gpu {
+
+/// The caller's functor, called from device code so that a host-only one is an error and not an empty kernel.
+template <class Function> struct function {
+  static_assert(
+      !std::is_pointer_v<Function>,
+      "argand: a function pointer cannot be called on the device; wrap the function in a functor or a lambda");
+  mutable Function call; // Thrust allows an operator() that is not const.
+  template <class... Arguments> __device__ __forceinline__ auto operator()(const Arguments&... arguments) const {
+    return call(arguments...);
+  }
+};
+
+class backend {
+public:
+  static constexpr bool is_device = true;
+
+  explicit backend(const stream& on) : stream_(on) {}
+
+  template <class Function> static function<Function> bind(Function call) { return {call}; }
+
+  [[nodiscard]] const stream& on() const { return stream_; }
+
+  template <class Source, class Sink> void map(index_t n, const Source& source, const Sink& sink) const {
+    if (n > 0) {
+      check(n, source, sink);
+      gpu::map(stream_, n, source, sink);
+      stream_.wait_unless_nosync();
+    }
+  }
+
+  template <class Source, class Accumulator>
+  auto reduce(index_t n, const Source& source, const Accumulator& accumulator) const {
+    if (n == 0) {
+      return accumulator.finish(accumulator.initial());
+    }
+    stream_.require_able_to_wait();
+    check(n, source);
+    return gpu::reduce(stream_, n, source, accumulator);
+  }
+
+  template <class Source, class Accumulator, class Sink>
+  void reduce_into(index_t n, const Source& source, const Accumulator& accumulator, const Sink& sink) const {
+    check_stream();
+    check(1, sink);
+    if (n > 0) {
+      check(n, source);
+    }
+    gpu::reduce_into(stream_, n, source, accumulator, sink);
+  }
+
+  template <scan_kind Kind, class Source, class Accumulator, class Sink>
+  void scan(index_t n, const Source& source, const Accumulator& accumulator, const Sink& sink) const {
+    if (n > 0) {
+      check(n, source, sink);
+      gpu::scan<Kind>(stream_, n, source, accumulator, sink);
+    }
+  }
+
+private:
+  // Either call also makes the device's context current on a new thread, which looking up a pointer needs.
+  void check_stream() const {
+    if (stream_.waits) {
+      stream_.require_able_to_wait();
+    } else {
+      static_cast<void>(stream_.is_capturing());
+    }
+  }
+  template <class Memory> static void check(index_t n, const Memory& memory) {
+    memory.for_each_buffer(n, [](const buffer& each) { require_reachable(each); });
+  }
+  template <class Source, class Sink> void check(index_t n, const Source& source, const Sink& sink) const {
+    check_stream();
+    check(n, source);
+    check(n, sink);
+    require_no_partial_overlap(n, source, sink);
+  }
+
+  stream stream_;
+};
+
+} // namespace argand::detail::gpu

@@ -1,0 +1,75 @@
+// Merging accumulator states across a warp or a block, always in the same order.
+#pragma once
+
+#include <argand/backend/cuda/exchange.hpp>
+#include <argand/scalar/warp.hpp>
+
+namespace argand::detail::gpu {
+
+__device__ __forceinline__ int thread_index() { return static_cast<int>(threadIdx.x); }
+__device__ __forceinline__ int lane_index() { return static_cast<int>(threadIdx.x % warp_size); }
+__device__ __forceinline__ int warp_index() { return static_cast<int>(threadIdx.x / warp_size); }
+
+/// Shared memory for values whose type has a constructor.
+template <class T, int Count> struct shared_array {
+  alignas(T) unsigned char bytes[sizeof(T) * Count];
+  __device__ __forceinline__ T& operator[](int i) { return reinterpret<T*>(bytes)[i]; }
+};
+
+/// The value of another lane. Every lane of the warp makes the call.
+template <class T> __device__ __forceinline__ T from_lane(const T& value, int lane) {
+  auto parts = pieces<T>::of(value);
+  ARGAND_UNROLL
+  for (auto& part : parts.items) {
+    part = __shfl_sync(whole_warp, part, lane);
+  }
+  return parts.value();
+}
+
+/// In the first of each `width` lanes, the merge of their states in lane order. `width` is a power of two.
+template <class Accumulator, class State>
+__device__ __forceinline__ State merge_lanes(const Accumulator& accumulator, State state, int width) {
+  ARGAND_UNROLL
+  for (int distance = 1; distance < warp_size; distance *= 2) {
+    if (distance < width) {
+      state = accumulator.merge(state, from_lane(state, lane_index() ^ distance));
+    }
+  }
+  return state;
+}
+
+/// In each of the first `width` lanes, the merge of the states up to and including its own.
+template <class Accumulator, class State>
+__device__ __forceinline__ State scan_lanes(const Accumulator& accumulator, State state, int width) {
+  ARGAND_UNROLL
+  for (int distance = 1; distance < width; distance *= 2) {
+    const State earlier = from_lane(state, lane_index() - distance);
+    if (lane_index() >= distance) {
+      state = accumulator.merge(earlier, state);
+    }
+  }
+  return state;
+}
+
+/// In thread 0, the merge of the states of the first `used` threads; the others hold the identity. A barrier must
+/// separate two calls.
+template <int Threads, class Accumulator, class State>
+__device__ __forceinline__ State merge_block(const Accumulator& accumulator, State state, int used) {
+  constexpr int warps = Threads / warp_size;
+  __shared__ shared_array<State, warps> of_warp;
+  if (warp_index() * warp_size < used) {
+    state = merge_lanes(accumulator, state, used);
+  }
+  if (used > warp_size) {
+    if (lane_index() == 0) {
+      of_warp[warp_index()] = state;
+    }
+    __syncthreads();
+    if (warp_index() == 0) {
+      state = merge_lanes(accumulator, of_warp[lane_index() % warps], smaller(warps, divide_up(used, +warp_size)));
+    }
+  }
+  return state;
+}
+
+} // namespace argand::detail::gpu

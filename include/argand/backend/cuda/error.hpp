@@ -1,0 +1,18 @@
+// CUDA errors as exceptions.
+#pragma once
+
+#include <cuda_runtime.h>
+#include <thrust/system/cuda/error.h>
+#include <thrust/system_error.h>
+
+namespace argand::detail::gpu {
+
+/// Throws thrust::system_error, and clears the runtime's last error so that it does not surface a second time.
+inline void check(cudaError_t status, const char* what) {
+  if (status != cudaSuccess) {
+    cudaGetLastError();
+    throw thrust::system_error(status, thrust::cuda_category(), what);
+  }
+}
+
+} // namespace argand::detail::gpu

@@ -1,0 +1,133 @@
+// Reduce on the device, in one launch. The grid depends on n and the types alone, and so does the order of merging.
+#pragma once
+
+#include <argand/backend/cuda/collective.hpp>
+#include <argand/backend/cuda/slots.hpp>
+
+#ifndef TUNE_THREADS
+#define TUNE_THREADS 256
+#endif
+#ifndef TUNE_PACKS
+#define TUNE_PACKS 4
+#endif
+#ifndef TUNE_BLOCKS
+#define TUNE_BLOCKS 512
+#endif
+
+namespace argand::detail::gpu {
+
+inline constexpr int reduce_threads = TUNE_THREADS;
+
+template <class Source>
+using reduce_tiling =
+    tiling<reduce_threads, pack_for(Source::widest), smaller(TUNE_PACKS, 16 / pack_for(Source::widest))>;
+
+/// The state of this thread's share of every gridDim.x-th tile.
+template <class Source, class Accumulator>
+__device__ __forceinline__ auto accumulate_tiles(index_t n, const Source& source, const Accumulator& accumulator) {
+  using tiles = reduce_tiling<Source>;
+  auto state = blockIdx.x == 0 && threadIdx.x == 0 ? accumulator.initial() : accumulator.identity();
+  const auto add = [&](const auto& mine) { accumulator.add(state, mine, source.fetch(mine)); };
+  index_t start = blockIdx.x * tiles::elements;
+#pragma unroll 1
+  for (; n - start >= tiles::elements; start += gridDim.x * tiles::elements) {
+    add(tiles::whole(start, thread_index()));
+  }
+  if (start < n) {
+    add(tiles::partial(start, thread_index(), n));
+  }
+  return state;
+}
+
+/// Where the result of a reduction goes: to a sink, or to the host as a letter.
+template <class Sink> struct posting_to_sink {
+  Sink sink;
+  template <class T> __device__ __forceinline__ void post(const T& result) const {
+    sink.store(slots<1, 1, 1, true>{0}, repeated<T>{result});
+  }
+};
+
+/// The block that starts last merges the others' states. They are all running by then, so it can wait for them, and
+/// finding out which block that is overlaps the loads.
+template <class Source, class Accumulator, class Result>
+__global__ void __launch_bounds__(reduce_threads)
+    reduce_kernel(index_t n, Source source, Accumulator accumulator, exchange<typename Accumulator::state> states,
+                  Result result) {
+  __shared__ arrival shared_arrival;
+  const int blocks = static_cast<int>(gridDim.x);
+  arrival mine{};
+  if (blocks > 1 && threadIdx.x == 0) {
+    mine = states.arrive();
+  }
+  auto state = accumulate_tiles(n, source, accumulator);
+  const index_t busy_threads = divide_up(n, index_t{pack_for(Source::widest)});
+  state =
+      merge_block<reduce_threads>(accumulator, state, static_cast<int>(smaller(busy_threads, index_t{reduce_threads})));
+  if (blocks > 1) {
+    if (threadIdx.x == 0) {
+      states.at(blockIdx.x, mine.tag).post(state);
+      shared_arrival = mine;
+    }
+    __syncthreads();
+    mine = shared_arrival;
+    if (mine.order != gridDim.x - 1) {
+      return;
+    }
+    state = thread_index() < blocks ? states.at(thread_index(), mine.tag).await() : accumulator.identity();
+    for (int block = thread_index() + reduce_threads; block < blocks; block += reduce_threads) {
+      state = accumulator.merge(state, states.at(block, mine.tag).await());
+    }
+    state = merge_block<reduce_threads>(accumulator, state, smaller(blocks, +reduce_threads));
+  }
+  if (threadIdx.x == 0) {
+    result.post(accumulator.finish(state));
+  }
+}
+
+/// How to launch a reduction. An accumulator that merges in a way of its own specialises it.
+template <class Accumulator> struct reduce_launcher {
+  using states = exchange<typename Accumulator::state>;
+
+  template <class Source> static index_t blocks_for(index_t n) {
+    constexpr index_t most_words = 60000; // Keeps the scratch of a large state under 512 KB.
+    constexpr index_t most_blocks =
+        std::clamp<index_t>(most_words / words_in<typename Accumulator::state>, 1, TUNE_BLOCKS);
+    return std::clamp<index_t>(divide_up(n, reduce_tiling<Source>::elements), 1, most_blocks);
+  }
+
+  static index_t words_for(index_t blocks) { return states::words_for(blocks); }
+
+  template <class Source, class Result>
+  static void launch(const stream& on, index_t blocks, word* memory, index_t n, const Source& source,
+                     const Accumulator& accumulator, const Result& result) {
+    on.launch(reduce_kernel<Source, Accumulator, Result>, blocks, reduce_threads, n, source, accumulator,
+              states{memory, blocks}, result);
+  }
+};
+
+template <class Source, class Accumulator>
+auto reduce(const stream& on, index_t n, const Source& source, const Accumulator& accumulator) {
+  using launcher = reduce_launcher<Accumulator>;
+  using result = decltype(accumulator.finish(accumulator.initial()));
+  const index_t blocks = launcher::template blocks_for<Source>(n);
+  scratch memory(on, launcher::words_for(blocks), false);
+  const letter<result> mail{memory.mailbox(words_in<result>), 1, memory.use()};
+  launcher::launch(on, blocks, memory.device(), n, source, accumulator, mail);
+  // The result can arrive just before the kernel ends. That is too early if it writes an output, or on a system
+  // where the host may not touch managed memory while any kernel runs.
+  const bool may_poll = !stores_v<Source> && device_attribute(cudaDevAttrConcurrentManagedAccess) != 0;
+  const result value = receive(mail, on, may_poll);
+  memory.mark_idle();
+  return value;
+}
+
+template <class Source, class Accumulator, class Sink>
+void reduce_into(const stream& on, index_t n, const Source& source, const Accumulator& accumulator, const Sink& sink) {
+  using launcher = reduce_launcher<Accumulator>;
+  const index_t blocks = launcher::template blocks_for<Source>(n);
+  with_scratch(on, blocks > 1 ? launcher::words_for(blocks) : 0, [&](word* memory) {
+    launcher::launch(on, blocks, memory, n, source, accumulator, posting_to_sink<Sink>{sink});
+  });
+}
+
+} // namespace argand::detail::gpu

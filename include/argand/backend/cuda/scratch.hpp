@@ -1,0 +1,140 @@
+// Scratch memory for one launch: in stream order, or for the life of a graph under capture.
+#pragma once
+
+#include <argand/backend/cuda/scratch_pool.hpp>
+
+#include <memory>
+
+namespace argand::detail::gpu {
+
+/// The memory is zero, or as earlier kernels' exchanges left it, so a warmed-up call needs nothing but its launch.
+class scratch {
+public:
+  scratch(const stream& on, index_t words, bool capturing) : stream_(on.handle) {
+    unsigned long long stream_id = 0;
+    if (!capturing) {
+      check(cudaStreamGetId(stream_, &stream_id), "argand: the stream is not usable");
+    }
+    const context current = context::current();
+    scratch_pool& pool = scratch_pool::of(current);
+    loan_.pool = &pool;
+    loan_.context_id = current.id;
+    loan_.block = pool.take(words, capturing ? nullptr : &stream_id);
+    block_ = &loan_.block.front();
+    block_->stream_id = stream_id;
+    if (capturing) {
+      give_to_graph();
+    } else {
+      prepare_in_stream_order();
+    }
+  }
+
+  scratch(const scratch&) = delete;
+  scratch& operator=(const scratch&) = delete;
+
+  /// Goes back to the pool, for use by other streams once the work queued so far is done.
+  ~scratch() {
+    if (!loan_.block.empty() && block_->pending && cudaEventRecord(block_->last_use, stream_) != cudaSuccess) {
+      loan_.block.clear(); // The context has failed, and will free the memory.
+    }
+  }
+
+  [[nodiscard]] word* device() const { return block_->device; }
+
+  /// A number that differs from that of every earlier use of the mailbox.
+  [[nodiscard]] std::uint32_t use() const { return block_->uses; }
+
+  /// Pinned host memory that kernels can write to.
+  word* mailbox(index_t words) {
+    if (block_->mailbox_words < words) {
+      constexpr index_t least_words = 512;
+      const relaxed_capture relaxed;
+      block_->mailbox_words = 0;
+      check(cudaFreeHost(std::exchange(block_->mailbox, nullptr)), "argand: freeing pinned memory");
+      const index_t size = larger(words, least_words);
+      check(cudaHostAlloc(&block_->mailbox, bytes_of(size), cudaHostAllocMapped), "argand: allocating pinned memory");
+      block_->mailbox_words = size;
+      std::fill_n(block_->mailbox, size, word{0});
+    }
+    return block_->mailbox;
+  }
+
+  /// Says that the kernel is done with the memory, which saves recording an event.
+  void mark_idle() { block_->pending = false; }
+
+private:
+  struct loan {
+    scratch_pool* pool = nullptr;
+    unsigned long long context_id = 0;
+    loaned_block block;
+
+    loan() = default;
+    loan(loan&&) = default;
+    ~loan() {
+      if (!block.empty()) {
+        pool->give_back(block, context_id);
+      }
+    }
+  };
+
+  static std::size_t bytes_of(index_t words) { return static_cast<std::size_t>(words) * sizeof(word); }
+
+  void prepare_in_stream_order() {
+    // Zeroing again before a 32-bit tag can wrap keeps an old word from passing for a new one.
+    constexpr std::uint32_t most_uses = 1U << 31U;
+    if (block_->uses == 0 || block_->uses == most_uses) {
+      check(cudaMemsetAsync(block_->device, 0, bytes_of(block_->words), stream_), "argand: zeroing scratch memory");
+      std::fill_n(block_->mailbox, block_->mailbox_words, word{0});
+      block_->uses = 0;
+    }
+    block_->uses += 1;
+    block_->pending = true;
+  }
+
+  // Zeroed now on a stream of its own, so that the graph needs no memset node. Replays go uncounted, so the block
+  // is zeroed again when it comes back.
+  void give_to_graph() {
+    const relaxed_capture relaxed;
+    block_->uses = 0;
+    block_->pending = false;
+    cudaStream_t side = nullptr;
+    check(cudaStreamCreateWithFlags(&side, cudaStreamNonBlocking), "argand: creating a stream");
+    const std::unique_ptr<CUstream_st, cudaError_t (*)(cudaStream_t)> owner(side, cudaStreamDestroy);
+    check(cudaMemsetAsync(block_->device, 0, bytes_of(block_->words), side), "argand: zeroing scratch memory");
+    check(cudaStreamSynchronize(side), "argand: zeroing scratch memory");
+
+    cudaStreamCaptureStatus status{};
+    cudaGraph_t graph = nullptr;
+    check(cudaStreamGetCaptureInfo(stream_, &status, nullptr, &graph), "argand: finding the graph under capture");
+    check(status == cudaStreamCaptureStatusActive ? cudaSuccess : cudaErrorStreamCaptureInvalidated,
+          "argand: the graph capture has already failed");
+    auto owned = std::make_unique<loan>(std::move(loan_));
+    cudaUserObject_t object = nullptr;
+    check(cudaUserObjectCreate(&object, owned.get(), 1, cudaUserObjectNoDestructorSync),
+          "argand: tying scratch memory to the graph");
+    static_cast<void>(owned.release()); // NOLINT(bugprone-unused-return-value): the user object owns it now.
+    const cudaError_t retained = cudaGraphRetainUserObject(graph, object);
+    cudaUserObjectRelease(object);
+    check(retained, "argand: tying scratch memory to the graph");
+  }
+
+  cudaStream_t stream_;
+  loan loan_;
+  scratch_block* block_ = nullptr;
+};
+
+/// Calls `launch` with scratch memory, or with null if it needs none, and then waits unless the policy is par_nosync.
+template <class Launch> void with_scratch(const stream& on, index_t words, Launch launch) {
+  if (words == 0) {
+    launch(nullptr);
+    return on.wait_unless_nosync();
+  }
+  scratch memory(on, words, !on.waits && on.is_capturing());
+  launch(memory.device());
+  if (on.waits) {
+    on.wait();
+    memory.mark_idle();
+  }
+}
+
+} // namespace argand::detail::gpu

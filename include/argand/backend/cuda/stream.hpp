@@ -1,0 +1,71 @@
+// A policy's stream. The only file that uses Thrust's CUDA internals.
+#pragma once
+
+#include <argand/backend/cuda/error.hpp>
+#include <argand/source/buffer.hpp>
+
+#include <thrust/system/cuda/execution_policy.h>
+
+namespace argand::detail::gpu {
+
+struct stream {
+  cudaStream_t handle;
+  bool waits; ///< False under par_nosync.
+
+  template <class Policy> static stream of(Policy policy) {
+    return {thrust::cuda_cub::stream(policy), thrust::cuda_cub::must_perform_optional_synchronization(policy)};
+  }
+
+  [[nodiscard]] bool is_capturing() const {
+    cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
+    check(cudaStreamIsCapturing(handle, &status), "argand: the stream is not usable");
+    return status != cudaStreamCaptureStatusNone;
+  }
+
+  /// Refusing before any work is queued leaves the capture intact.
+  void require_able_to_wait() const {
+    if (is_capturing()) {
+      refuse("this call waits, which a stream under graph capture cannot; use par_nosync, and the _into form of a "
+             "reduction");
+    }
+  }
+
+  void wait() const { check(cudaStreamSynchronize(handle), "argand: work on the stream failed"); }
+
+  void wait_unless_nosync() const {
+    if (waits) {
+      wait();
+    }
+  }
+
+  static void require_launchable(index_t blocks) {
+    if (blocks > std::numeric_limits<int>::max()) {
+      refuse("the work needs ", blocks, " thread blocks, and a launch is limited to 2^31 - 1");
+    }
+  }
+
+  /// Unlike <<<>>> with cudaGetLastError, this reports no error that the caller's earlier calls left behind.
+  template <class... Parameters>
+  void launch(void (*kernel)(Parameters...), index_t blocks, int threads,
+              const typename identity<Parameters>::type&... arguments) const {
+    require_launchable(blocks);
+    void* addresses[] = {const_cast<void*>(static_cast<const void*>(&arguments))...};
+    check(cudaLaunchKernel(kernel, dim3(static_cast<unsigned>(blocks)), dim3(static_cast<unsigned>(threads)), addresses,
+                           0, handle),
+          "argand: the kernel could not be launched");
+  }
+};
+
+/// While it lives, this thread may allocate and query although some stream is under capture.
+class relaxed_capture {
+public:
+  relaxed_capture() { check(cudaThreadExchangeStreamCaptureMode(&mode_), "argand: setting the capture mode"); }
+  relaxed_capture(const relaxed_capture&) = delete;
+  relaxed_capture& operator=(const relaxed_capture&) = delete;
+  ~relaxed_capture() { cudaThreadExchangeStreamCaptureMode(&mode_); }
+
+private:
+  cudaStreamCaptureMode mode_ = cudaStreamCaptureModeRelaxed;
+};
+
+} // namespace argand::detail::gpu

@@ -1,0 +1,89 @@
+// Copying between the host and the device.
+#pragma once
+
+#include <argand/backend/cuda/backend.hpp>
+#include <argand/backend/cuda/temporary.hpp>
+
+#include <memory>
+
+namespace argand::detail::gpu {
+
+template <class A, class B> constexpr bool has_same_bytes() {
+  if constexpr (is_complex_v<A> && is_complex_v<B>) {
+    return is_same_v<A, B> ||
+           (is_same_v<part_t<A>, part_t<B>> && complex_traits<A>::is_interleaved && complex_traits<B>::is_interleaved);
+  } else {
+    return is_same_v<A, B>;
+  }
+}
+
+/// One side of a transfer: the caller's array if it holds the bytes of `Wire`s, and else a buffer in its memory.
+template <class Wire, class Backend, class Iterator> class transfer_side {
+public:
+  static constexpr bool is_direct = is_array<Iterator>() && has_same_bytes<element_t<Iterator>, Wire>();
+
+  transfer_side(const stream& on, index_t n, index_t chunk, Iterator first) : first_(first) {
+    source_or_sink().for_each_buffer(
+        n, [](const buffer& each) { Backend::is_device ? require_reachable(each) : require_usable(each); });
+    if constexpr (!is_direct && Backend::is_device) {
+      device_ = std::make_unique<temporary>(on, chunk * index_t{sizeof(Wire)});
+    } else if constexpr (!is_direct) {
+      host_.resize(static_cast<std::size_t>(chunk) * sizeof(Wire));
+    }
+  }
+
+  auto* bytes_at(index_t start) {
+    if constexpr (is_direct) {
+      return detail::raw_address(advanced(first_, start));
+    } else {
+      return Backend::is_device ? device_->bytes() : host_.data();
+    }
+  }
+
+private:
+  auto source_or_sink() const {
+    if constexpr (is_array<Iterator>()) {
+      return source_of(first_);
+    } else {
+      return without_buffers{};
+    }
+  }
+
+  Iterator first_;
+  std::unique_ptr<temporary> device_;
+  std::vector<char> host_;
+};
+
+/// The narrower of the two element types crosses the bus, in chunks that bound the memory a conversion takes.
+template <class From, class Input, class To, class Output>
+void transfer(const stream& on, index_t n, From& from, Input first, To& to, Output out) {
+  using input = typename decltype(source_of(first))::value_type;
+  using output = conditional_t<is_number_v<element_t<Output>>, kernel_t<element_t<Output>>, input>;
+  using wire = conditional_t<(sizeof(output) < sizeof(input)), output, input>;
+  if (n == 0) {
+    return;
+  }
+  on.require_able_to_wait();
+  using sender = transfer_side<wire, From, Input>;
+  using receiver = transfer_side<wire, To, Output>;
+  constexpr index_t chunk_bytes = index_t{1} << 24;
+  const index_t chunk =
+      sender::is_direct && receiver::is_direct ? n : smaller(n, divide_up(chunk_bytes, index_t{sizeof(wire)}));
+  sender sending(on, n, chunk, first);
+  receiver receiving(on, n, chunk, out);
+  for (index_t start = 0; start < n; start += chunk) {
+    const index_t length = smaller(chunk, n - start);
+    if constexpr (!sender::is_direct) {
+      from.map(length, source_of(advanced(first, start)), array_sink<wire>{sending.bytes_at(start)});
+    }
+    check(cudaMemcpyAsync(receiving.bytes_at(start), sending.bytes_at(start),
+                          static_cast<std::size_t>(length) * sizeof(wire), cudaMemcpyDefault, on.handle),
+          "argand: copying between the host and the device");
+    on.wait();
+    if constexpr (!receiver::is_direct) {
+      to.map(length, array_source<wire>{receiving.bytes_at(start)}, sink_of(advanced(out, start)));
+    }
+  }
+}
+
+} // namespace argand::detail::gpu

@@ -1,0 +1,65 @@
+// The host back end, as the algorithms see it.
+#pragma once
+
+#include <argand/backend/host/primitives.hpp>
+
+namespace argand::detail::host {
+
+/// The caller's functor, called from host code so that a device-only one does not compile.
+template <class Function> struct function {
+  mutable Function call; // Thrust allows an operator() that is not const.
+  template <class... Arguments> auto operator()(const Arguments&... arguments) const { return call(arguments...); }
+};
+
+template <class Policy> class backend {
+public:
+  static constexpr bool is_device = false;
+
+  explicit backend(const Policy& policy) : policy_(policy) {}
+
+  template <class Function> static function<Function> bind(Function call) { return {call}; }
+
+  template <class Source, class Sink> void map(index_t n, const Source& source, const Sink& sink) {
+    if (n > 0) {
+      check(n, source, sink);
+      host::map(policy_, n, source, sink);
+    }
+  }
+
+  template <class Source, class Accumulator>
+  auto reduce(index_t n, const Source& source, const Accumulator& accumulator) {
+    if (n > 0) {
+      check(n, source);
+    }
+    return host::reduce(policy_, n, source, accumulator);
+  }
+
+  template <class Source, class Accumulator, class Sink>
+  void reduce_into(index_t n, const Source& source, const Accumulator& accumulator, const Sink& sink) {
+    check(1, sink);
+    using result = decltype(reduce(n, source, accumulator));
+    sink.store(slots<1, true>{0}, repeated<result>{reduce(n, source, accumulator)});
+  }
+
+  template <scan_kind Kind, class Source, class Accumulator, class Sink>
+  void scan(index_t n, const Source& source, const Accumulator& accumulator, const Sink& sink) {
+    if (n > 0) {
+      check(n, source, sink);
+      host::scan<Kind>(n, source, accumulator, sink);
+    }
+  }
+
+private:
+  template <class Memory> static void check(index_t n, const Memory& memory) {
+    memory.for_each_buffer(n, [](const buffer& each) { require_usable(each); });
+  }
+  template <class Source, class Sink> static void check(index_t n, const Source& source, const Sink& sink) {
+    check(n, source);
+    check(n, sink);
+    require_no_partial_overlap(n, source, sink);
+  }
+
+  Policy policy_;
+};
+
+} // namespace argand::detail::host

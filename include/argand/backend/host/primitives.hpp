@@ -1,0 +1,72 @@
+// Map, reduce and scan on the host. Each loop takes its arguments by value, so that stores cannot alias them.
+#pragma once
+
+#include <argand/accumulator/running.hpp>
+#include <argand/accumulator/sum.hpp>
+#include <argand/backend/host/slots.hpp>
+#include <argand/backend/host/threads.hpp>
+
+#include <vector>
+
+namespace argand::detail::host {
+
+template <class Source, class Sink> void map_part(index_t begin, index_t end, Source source, Sink sink) {
+  for (index_t i = begin; i < end; ++i) {
+    const slots<1, true> slot{i};
+    sink.store(slot, source.fetch(slot));
+  }
+}
+
+template <class Policy, class Source, class Sink>
+void map(Policy& policy, index_t n, const Source& source, const Sink& sink) {
+  constexpr index_t least_part = 256;
+  for_each_part(policy, n, least_part, [&](index_t begin, index_t end) { host::map_part(begin, end, source, sink); });
+}
+
+template <class Source, class Accumulator>
+auto accumulate_part(index_t begin, index_t end, Source source, Accumulator accumulator) {
+  auto state = begin == 0 ? accumulator.initial() : accumulator.identity();
+  for_each_batch<largest_batch>(
+      begin, end, [&](const auto& batch_slots) { accumulator.add(state, batch_slots, source.fetch(batch_slots)); });
+  return state;
+}
+
+template <class Policy, class Source, class Accumulator>
+auto reduce(Policy& policy, index_t n, const Source& source, const Accumulator& accumulator) {
+  constexpr index_t least_chunk = 1024;
+  const chunks parts(n, least_chunk);
+  const auto state_of = [&](index_t part) {
+    return host::accumulate_part(parts.begin(part), parts.end(part), source, accumulator);
+  };
+  const auto merge_all = [&](const auto& state_at) {
+    auto total = state_at(0);
+    for (index_t part = 1; part < parts.count(); ++part) {
+      total = accumulator.merge(total, state_at(part));
+    }
+    return accumulator.finish(total);
+  };
+  if constexpr (!is_sequential_v<Policy>) {
+    if (parts.count() > 1) {
+      std::vector<typename Accumulator::state> states(static_cast<std::size_t>(parts.count()));
+      for_each_index(policy, parts.count(), [&](index_t part) { states.data()[part] = state_of(part); });
+      return merge_all([&](index_t part) { return states.data()[part]; });
+    }
+  }
+  return merge_all(state_of);
+}
+
+/// One pass on one thread: a parallel scan would read the input twice, and memory is what limits it.
+template <scan_kind Kind, class Source, class Accumulator, class Sink>
+void scan(index_t n, Source source, Accumulator accumulator, Sink sink) {
+  constexpr int count = 4;
+  using value = typename Accumulator::value_type;
+  auto before = accumulator.initial();
+  for_each_batch<count>(0, n, [&](const auto& batch_slots) {
+    auto values = evaluate<value>(batch_slots, source.fetch(batch_slots));
+    scan_in_place(accumulator, values, batch_slots.held);
+    sink.store(batch_slots, scan_outputs<Kind, Accumulator, decltype(values)>{accumulator, before, values});
+    accumulator.add(before, lone_slot{}, repeated<value>{values(batch_slots.held - 1)});
+  });
+}
+
+} // namespace argand::detail::host

@@ -1,0 +1,90 @@
+// Slots on the host: consecutive elements, moved as bytes so that neither alignment nor aliasing matters.
+#pragma once
+
+#include <argand/source/boundary.hpp>
+
+#include <cstring>
+
+namespace argand::detail::host {
+
+// A complex value moves part by part, which compilers vectorise better than one wide integer.
+template <class T> constexpr bool moves_by_parts() {
+  if constexpr (is_complex_v<T>) {
+    return complex_traits<T>::is_interleaved;
+  } else {
+    return false;
+  }
+}
+
+template <class T> inline T load_element(const char* bytes) {
+  if constexpr (moves_by_parts<T>()) {
+    return complex_traits<T>::make(load_element<part_t<T>>(bytes), load_element<part_t<T>>(bytes + sizeof(part_t<T>)));
+  } else {
+    room<T> element;
+    std::memcpy(static_cast<void*>(&element.value), bytes, sizeof(T));
+    return element.value;
+  }
+}
+
+template <class T> inline void store_element(char* bytes, const T& value) {
+  if constexpr (moves_by_parts<T>()) {
+    store_element(bytes, complex_traits<T>::real(value));
+    store_element(bytes + sizeof(part_t<T>), complex_traits<T>::imag(value));
+  } else {
+    std::memcpy(bytes, static_cast<const void*>(&value), sizeof(T));
+  }
+}
+
+/// The elements of an array, `stride` bytes apart, each loaded when it is called for.
+template <class T> struct elements {
+  const char* bytes;
+  index_t stride;
+  T operator()(int k) const { return load_element<T>(bytes + k * stride); }
+};
+
+/// `Count` elements from `first` on, or just `held` of them unless `Whole`.
+template <int Count, bool Whole> struct slots {
+  using single = slots<1, true>;
+  static constexpr int count = Count;
+  index_t first;
+  int held = Count;
+
+  [[nodiscard]] ARGAND_INLINE bool holds(int k) const { return Whole || k < held; }
+  [[nodiscard]] ARGAND_INLINE index_t index(int k) const { return first + k; }
+
+  template <class T> elements<T> load(const char* bytes) const {
+    return {bytes + first * index_t{sizeof(T)}, sizeof(T)};
+  }
+
+  template <class T> void store(char* bytes, const batch<T, Count>& values) const {
+    for (int k = 0; k < Count && holds(k); ++k) {
+      store_element(bytes + index(k) * index_t{sizeof(T)}, values(k));
+    }
+  }
+
+  template <class Iterator> auto read(const Iterator& iterator) const {
+    return [start = detail::advanced(iterator, first)](int k) {
+      return convert<kernel_t<element_t<Iterator>>>(element_t<Iterator>(*detail::advanced(start, k)));
+    };
+  }
+
+  template <class Iterator, class T> void write(const Iterator& iterator, const batch<T, Count>& values) const {
+    for (int k = 0; k < Count && holds(k); ++k) {
+      *detail::advanced(iterator, index(k)) = values(k);
+    }
+  }
+};
+
+/// Calls `visit` with the slots of each batch of [begin, end), in order.
+template <int Count, class Visit> inline void for_each_batch(index_t begin, index_t end, Visit visit) {
+  for (; end - begin >= Count; begin += Count) {
+    visit(slots<Count, true>{begin});
+  }
+  if constexpr (Count > 1) {
+    if (begin < end) {
+      visit(slots<Count, false>{begin, static_cast<int>(end - begin)});
+    }
+  }
+}
+
+} // namespace argand::detail::host

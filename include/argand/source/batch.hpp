@@ -1,0 +1,87 @@
+// The unit of work that sources, sinks, accumulators and back ends share.
+//
+// A back end hands each thread some *slots*: a fixed `count` of positions, of which slot k is at `index(k)` and
+// exists if `holds(k)`. Slots also move data, each in the way that suits its back end: `load` and `store` for arrays,
+// `read` and `write` for iterators. A source turns slots into *values*, which are called with k.
+#pragma once
+
+#include <argand/scalar/complex_cast.hpp>
+
+#include <cstdint>
+#include <new>
+#include <type_traits>
+
+namespace argand::detail {
+
+using index_t = std::int64_t;
+
+template <class T> constexpr ARGAND_INLINE T smaller(T a, T b) { return b < a ? b : a; }
+template <class T> constexpr ARGAND_INLINE T larger(T a, T b) { return a < b ? b : a; }
+template <class T> constexpr ARGAND_INLINE T divide_up(T a, T b) { return a / b + (a % b != 0 ? 1 : 0); }
+
+/// Room for a T, whether or not T can be default-constructed.
+template <class T, bool = std::is_default_constructible_v<T>> struct room {
+  T value;
+  ARGAND_CALLS_EITHER_SIDE
+  ARGAND_INLINE void set(const T& other) { value = other; }
+};
+template <class T> struct room<T, false> {
+  union {
+    T value;
+  };
+  ARGAND_INLINE room() {} // NOLINT(modernize-use-equals-default): T's constructors would delete it.
+  ARGAND_CALLS_EITHER_SIDE
+  ARGAND_INLINE void set(const T& other) { ::new (static_cast<void*>(&value)) T(other); }
+};
+
+/// Values that are held, in registers, and not computed when called.
+template <class T, int Count> struct batch {
+  room<T> items[Count];
+  ARGAND_INLINE const T& operator()(int k) const { return items[k].value; }
+};
+
+/// One slot, for adding a single value to an accumulator.
+struct lone_slot {
+  static constexpr int count = 1;
+  static constexpr ARGAND_INLINE bool holds(int /*k*/) { return true; }
+};
+
+/// The type that a kernel or a functor gets for an element of type T.
+template <class T> struct kernel_type {
+  using type = T;
+};
+template <class R> struct kernel_type<std::complex<R>> {
+  using type = to_cuda_t<std::complex<R>>;
+};
+template <class T> using kernel_t = typename kernel_type<std::remove_cv_t<T>>::type;
+
+/// Converts as assignment would, and between any number types.
+ARGAND_CALLS_EITHER_SIDE
+template <class To, class From> ARGAND_INLINE To convert(const From& value) {
+  if constexpr (is_number_v<To> && is_number_v<From>) {
+    return complex_cast<To>(value);
+  } else {
+    return static_cast<To>(value);
+  }
+}
+
+template <class To> struct convert_to {
+  template <class From> ARGAND_INLINE To operator()(const From& value) const { return convert<To>(value); }
+};
+
+/// Computes each of the values once, as a T.
+ARGAND_CALLS_EITHER_SIDE
+template <class T, class Slots, class Values> ARGAND_INLINE auto evaluate(const Slots& slots, const Values& values) {
+  batch<T, Slots::count> result;
+  ARGAND_UNROLL
+  for (int k = 0; k < Slots::count; ++k) {
+    if (slots.holds(k)) {
+      result.items[k].set(convert<T>(values(k)));
+    }
+  }
+  return result;
+}
+
+template <class Values> using value_in_t = std::decay_t<decltype(declval<const Values&>()(0))>;
+
+} // namespace argand::detail
