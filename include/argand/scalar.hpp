@@ -6,6 +6,7 @@
 #include <argand/scalar/complex_cast.hpp>
 #include <argand/scalar/functors.hpp>
 #include <argand/scalar/less_abs.hpp>
+#include <argand/scalar/math.hpp>
 #include <argand/scalar/parts.hpp>
 #include <argand/scalar/pointer_cast.hpp>
 #include <argand/scalar/promotion.hpp>

@@ -62,8 +62,8 @@ template <class R> ARGAND_INLINE cartesian<R> run_time_quotient(cartesian<R> a, 
   const R inverse = reciprocal(norm);
   const cartesian<R> result{part_of_quotient(re, norm, inverse), part_of_quotient(im, norm, inverse)};
   // An overflow anywhere leaves a NaN in the result.
-  if (is_ordinary(norm) && !is_nan(result.re + result.im)) {
-    if (magnitude(re.high) >= ordinary_min<R> && magnitude(im.high) >= ordinary_min<R>) {
+  if (is_ordinary(norm) && !is_nan(size_key(result.re) + size_key(result.im))) {
+    if (size_key(re.high) >= size_key(ordinary_min<R>) && size_key(im.high) >= size_key(ordinary_min<R>)) {
       return result;
     }
     // A true zero is common, as in z / z or a quotient of reals.

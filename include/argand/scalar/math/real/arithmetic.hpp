@@ -9,8 +9,20 @@ namespace argand::detail::math {
 template <class R> inline constexpr R ordinary_min = by_precision<R>(0x1p-100F, 0x1p-960);
 template <class R> inline constexpr R ordinary_max = 1 / ordinary_min<R>;
 
-/// False for a NaN.
-template <class R> ARGAND_INLINE bool is_ordinary(R x) { return x >= ordinary_min<R> && x <= ordinary_max<R>; }
+/// Compares with a power of two as |x| does. The GPU reads a double's leading word as a float, which leaves the
+/// double unit free; from 2^1017 on that is a NaN.
+template <class R> ARGAND_INLINE auto size_key(R x) {
+#ifdef __CUDA_ARCH__
+  return magnitude(__uint_as_float(leading_word(x)));
+#else
+  return magnitude(x);
+#endif
+}
+
+/// Whether ordinary_min <= |x| < ordinary_max.
+template <class R> ARGAND_INLINE bool is_ordinary(R x) {
+  return size_key(x) >= size_key(ordinary_min<R>) && size_key(x) < size_key(ordinary_max<R>);
+}
 
 using detail::is_finite;
 using detail::is_infinite;
@@ -74,7 +86,6 @@ ARGAND_INLINE double reciprocal_root(double x) {
 }
 #else
 template <class R> ARGAND_INLINE R reciprocal(R x) { return 1 / x; }
-template <class R> ARGAND_INLINE R reciprocal_root(R x) { return 1 / real_sqrt(x); }
 #endif
 
 /// A product rounded to the nearest integer, as a real and as an int.

@@ -56,8 +56,13 @@ template <class R> struct root {
 
 /// The root of an ordinary x.
 template <class R> ARGAND_INLINE root<R> root_of(R x) {
+#ifdef __CUDA_ARCH__
   const R inverse = reciprocal_root(x);
   const R guess = lone_product(x, inverse);
+#else
+  const R guess = real_sqrt(x);
+  const R inverse = reciprocal(guess);
+#endif
   return {guess, inverse, exact_fma(-guess, guess, x)};
 }
 
