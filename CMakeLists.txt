@@ -17,8 +17,8 @@ add_library(argand INTERFACE)
 add_library(argand::argand ALIAS argand)
 target_include_directories(argand INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                             $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-target_compile_features(argand INTERFACE cxx_std_17 $<$<COMPILE_LANGUAGE:CUDA>:cuda_std_17>)
-target_link_libraries(argand INTERFACE $<BUILD_INTERFACE:argand::toolkit> $<INSTALL_INTERFACE:argand::toolkit>)
+target_compile_features(argand INTERFACE cxx_std_17 cuda_std_17)
+target_link_libraries(argand INTERFACE argand::toolkit)
 
 if(ARGAND_INSTALL)
   include(cmake/package.cmake)
