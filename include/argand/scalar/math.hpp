@@ -106,15 +106,15 @@ template <class Z = void, class T, detail::if_reals<T> = 0> ARGAND_INLINE auto c
 template <class A, class B, detail::if_numbers<A, B> = 0> ARGAND_INLINE auto pow(const A& base, const B& exponent) {
   using result = detail::inexact_t<detail::common_t<A, B>>;
   using part = detail::part_t<result>;
+  auto z = detail::operand<result>(base);
   auto w = detail::operand<result>(exponent);
   if constexpr (is_complex_v<result>) {
-    const auto z = complex_cast<detail::cartesian<part>>(base);
-    return complex_cast<result>(detail::math::evaluate<detail::math::complex_pow<part, decltype(w)>>(z, w));
+    return complex_cast<result>(
+        detail::math::evaluate<detail::math::complex_pow<part, decltype(z), decltype(w)>>(z, w));
   } else if constexpr (cuda::std::is_integral_v<B>) { // Rounding a large exponent would lose its parity.
-    const auto x = static_cast<part>(base);
-    return detail::copy_sign(detail::real_pow(detail::magnitude(x), w), exponent % 2 == 0 ? part{1} : x);
+    return detail::copy_sign(detail::real_pow(detail::magnitude(z), w), exponent % 2 == 0 ? part{1} : z);
   } else {
-    return detail::real_pow(static_cast<part>(base), w);
+    return detail::real_pow(z, w);
   }
 }
 

@@ -51,8 +51,8 @@ template <class R> ARGAND_RARE cartesian<R> rare_quotient(cartesian<R> a, cartes
 }
 
 /// Whether a * b and its rounding error escape underflow.
-template <class R> ARGAND_INLINE bool is_product_intact(R a, R b) {
-  return a == 0 || b == 0 || magnitude(a * b) >= ordinary_min<R>;
+template <class R> ARGAND_INLINE bool is_intact(R a, R b) {
+  return !all_hold(a != 0, b != 0, magnitude(a * b) < ordinary_min<R>);
 }
 
 template <class R> ARGAND_INLINE cartesian<R> run_time_quotient(cartesian<R> a, cartesian<R> b) {
@@ -60,19 +60,19 @@ template <class R> ARGAND_INLINE cartesian<R> run_time_quotient(cartesian<R> a, 
   const auto im = sum_of_products(a.im, b.re, -a.re, b.im);
   const R norm = squared_modulus(b);
   const R inverse = reciprocal(norm);
-  const cartesian<R> result{part_of_quotient(re, norm, inverse), part_of_quotient(im, norm, inverse)};
-  // An overflow anywhere leaves a NaN in the result.
-  if (is_ordinary(norm) && !is_nan(size_key(result.re) + size_key(result.im))) {
-    if (size_key(re.high) >= size_key(ordinary_min<R>) && size_key(im.high) >= size_key(ordinary_min<R>)) {
-      return result;
-    }
-    // A true zero is common, as in z / z or a quotient of reals.
-    if (is_product_intact(a.re, b.re) && is_product_intact(a.im, b.im) && is_product_intact(a.im, b.re) &&
-        is_product_intact(a.re, b.im)) {
-      return result;
+  cartesian<R> result{part_of_quotient(re, norm, inverse), part_of_quotient(im, norm, inverse)};
+  // An overflow anywhere leaves a NaN in the result, so one comparison finds that and too large a divisor.
+  const auto least = size_key(ordinary_min<R>);
+  const auto witness = exact_fma(size_key(result.re), size_key(result.im), size_key(norm));
+  const bool is_in_range = all_hold(size_key(norm) >= least, witness < size_key(ordinary_max<R>));
+  if (!all_hold(is_in_range, size_key(re.high) >= least, size_key(im.high) >= least)) {
+    // A small numerator may be a true zero, which is common: z / z, or a quotient of reals.
+    if (!all_hold(is_in_range, is_intact(a.re, b.re), is_intact(a.im, b.im), is_intact(a.im, b.re),
+                  is_intact(a.re, b.im))) {
+      result = rare_quotient(a, b);
     }
   }
-  return rare_quotient(a, b);
+  return result;
 }
 
 /// a * b and its rounding error without a fused multiply-add, which a constant expression lacks (Veltkamp, Dekker).

@@ -6,19 +6,19 @@
 
 namespace argand::detail::math {
 
-/// Whether exp and the hyperbolic functions can take their straight path.
+/// Whether exp and the hyperbolic functions can take their straight path. The product with 0 lets one comparison
+/// find a real part that is not finite too.
 template <class R> ARGAND_INLINE bool is_ordinary_exponent(cartesian<R> z) {
-  return magnitude(z.im) < ordinary_angle<R> && !is_nan(z.re);
+  return exact_fma(size_key(z.re), decltype(size_key(z.re)){0}, size_key(z.im)) < size_key(ordinary_angle<R>);
 }
 
 /// e^x * direction for any x but NaN. The power of two goes on in thirds, which keeps each factor in range and
 /// lifts a subnormal part before it is rounded.
 template <class R> ARGAND_INLINE cartesian<R> exp_times(R x, cartesian<R> direction) {
   const auto reduced = reduce_exponent(larger(smaller(x, saturating_exponent<R>), -saturating_exponent<R>));
-  const int third = (reduced.doublings * 43 + 64) >> 7;
-  const R step = power_of_two<R>(third);
-  const R rest = exp_near_zero(reduced.remainder.high) * power_of_two<R>(reduced.doublings - 2 * third);
-  return {direction.re * step * step * rest, direction.im * step * step * rest};
+  const auto power = in_thirds<R>(reduced.doublings);
+  const R rest = exp_near_zero(reduced.remainder.high) * power.rest;
+  return {direction.re * power.step * power.step * rest, direction.im * power.step * power.step * rest};
 }
 
 template <class R> ARGAND_RARE cartesian<R> rare_exp(cartesian<R> z) {

@@ -60,9 +60,9 @@ template <class R> ARGAND_INLINE cartesian<R> tanh_of(cartesian<R> z, reduced_an
   const auto cos_y = (angle.quarters & 1U) != 0 ? sin : cos;
   auto divisor = sum_of_products(cos_y.high, cos_y.high, sinh.high, sinh.high);
   divisor.low = exact_fma(R{2}, exact_fma(sinh.high, sinh.low, cos_y.high * cos_y.low), divisor.low);
-  const R inverse = reciprocal(divisor.high);
-  const R re = rounded(wide_quotient(wide_product(sinh, cosh), divisor, inverse));
-  const R im = rounded(wide_quotient(wide_product(sin, cos), divisor, inverse));
+  const auto inverse = wide_reciprocal(divisor);
+  const R re = product_of(wide_product(sinh, cosh), inverse);
+  const R im = product_of(wide_product(sin, cos), inverse);
   const R fade = power_of_two<R>(larger(-4 * hyperbolic.held_back, 1 - exponent_bias<R>));
   return {copy_sign(re, z.re), flip_sign(im * fade, angle.quarters << 31 ^ leading_word(z.im))};
 }

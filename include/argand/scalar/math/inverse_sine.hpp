@@ -22,25 +22,20 @@ template <class R> inline constexpr R near_real_axis = by_precision<R>(0x1p-48F,
 template <class R> ARGAND_INLINE elliptic<R> ordinary_elliptic(R x, R y) {
   const R excess = exact_fma(y, y, exact_fma(x, x, R{-1}));
   const R half_excess = magnitude(excess) / 2;
-  const auto modulus = root_of(squared_modulus(cartesian<R>{half_excess, y})).wide();
-  auto radicand = ordered_sum(modulus.high, half_excess);
-  radicand.low += modulus.low;
-  const auto big_root = root_of(radicand);
-  const auto big = big_root.wide();
-  const R small_guess = lone_product(y, big_root.inverse);
-  const R small_rest = exact_fma(-small_guess, big.low, exact_fma(-small_guess, big.high, y)) * big_root.inverse;
-  const double_word<R> small{small_guess, small_rest};
+  const R radicand = root_of(squared_modulus(cartesian<R>{half_excess, y})) + half_excess;
+  const auto first = estimate_root(radicand);
+  const double_word<R> big{first.root, exact_fma(-first.root, first.root, radicand) * first.half_inverse};
+  const R inverse = 2 * first.half_inverse;
+  const R guess = lone_product(y, inverse);
+  const double_word<R> small{guess, exact_fma(-guess, big.low, exact_fma(-guess, big.high, y)) * inverse};
   const auto sinh = excess < 0 ? small : big;
   const auto cos = excess < 0 ? big : small;
 
-  auto cosh_root = root_of(exact_fma(sinh.high, sinh.high, R{1}));
-  cosh_root.remainder = exact_fma(2 * sinh.high, sinh.low,
-                                  exact_fma(sinh.high, sinh.high, exact_fma(-cosh_root.guess, cosh_root.guess, R{1})));
-  const auto cosh = cosh_root.wide();
-  auto growth = ordered_sum(sinh.high, cosh.high - 1); // e^b - 1.
-  growth.low += sinh.low + cosh.low;
-  const R adjacent = exact_fma(cosh.high, cos.high, exact_fma(cosh.high, cos.low, cosh.low * cos.high));
-  return {x, adjacent, rounded(log_one_plus(growth))};
+  const auto second = estimate_root(exact_fma(sinh.high, sinh.high, R{1}));
+  const R remainder = exact_fma(sinh.high, sinh.high, exact_fma(-second.root, second.root, R{1}));
+  const double_word<R> cosh{second.root, exact_fma(2 * sinh.high, sinh.low, remainder) * second.half_inverse};
+  const auto growth = ordered_sum(sinh.high, (cosh.high - 1) + (cosh.low + sinh.low)); // e^b - 1.
+  return {x, product_of(cosh, cos), rounded(log_one_plus(growth))};
 }
 
 template <class R> ARGAND_RARE elliptic<R> rare_elliptic(R x, R y) {
@@ -62,17 +57,16 @@ template <class R> ARGAND_RARE elliptic<R> rare_elliptic(R x, R y) {
     return {1, root_y, root_y};
   }
   // Whichever of b and `adjacent` is small is proportional to y, so a larger y will do.
-  const int lift = y == 0 ? 0 : exponent_of(near_real_axis<R>) - exponent_of(y);
-  auto result = ordinary_elliptic(x, scaled(y, lift));
-  R& proportional = x < 1 ? result.b : result.adjacent;
-  proportional = scaled(proportional, -lift);
-  return result;
+  const int lift = exponent_of(near_real_axis<R>) - exponent_of(y);
+  const auto lifted = ordinary_elliptic(x, scaled(y, lift));
+  return {x, scaled(lifted.adjacent, x < 1 ? 0 : -lift), scaled(lifted.b, x < 1 ? -lift : 0)};
 }
 
 template <class R> ARGAND_INLINE elliptic<R> to_elliptic(cartesian<R> z) {
   const R x = magnitude(z.re);
   const R y = magnitude(z.im);
-  if (x + y < far_from_foci<R> && (y >= near_real_axis<R> || (y == 0 && x != 1))) {
+  const bool is_off_axis = size_key(y) >= size_key(near_real_axis<R>);
+  if (size_key(x + y) < size_key(far_from_foci<R>) && (is_off_axis || (y == 0 && x != 1))) {
     return ordinary_elliptic(x, y);
   }
   return rare_elliptic(x, y);
@@ -80,16 +74,14 @@ template <class R> ARGAND_INLINE elliptic<R> to_elliptic(cartesian<R> z) {
 
 template <class R> ARGAND_INLINE cartesian<R> complex_asinh(cartesian<R> z) {
   const auto point = to_elliptic(cartesian<R>{z.im, z.re});
-  auto sides = fold(point.adjacent, point.opposite);
-  sides.is_left = false;
+  const auto sides = fold(point.adjacent, point.opposite);
   return {copy_sign(point.b, z.re), copy_sign(rounded(upper_angle(sides)), z.im)};
 }
 
 template <class R> ARGAND_INLINE cartesian<R> complex_acos(cartesian<R> z) {
   const auto point = to_elliptic(z);
-  auto sides = fold(point.opposite, point.adjacent);
-  sides.is_left = has_minus_sign(z.re);
-  return {rounded(upper_angle(sides)), copy_sign(point.b, -z.im)};
+  const auto sides = fold(copy_sign(point.opposite, z.re), point.adjacent);
+  return {rounded(upper_angle(sides)), flip_sign(point.b, ~leading_word(z.im))};
 }
 
 template <class R> ARGAND_INLINE cartesian<R> complex_acosh(cartesian<R> z) {

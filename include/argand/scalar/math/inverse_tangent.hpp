@@ -8,8 +8,8 @@ namespace argand::detail::math {
 template <class R> ARGAND_RARE cartesian<R> rare_atanh(R x, R y) {
   const cartesian<R> z{x, y};
   if (!is_finite(z)) {
-    return {x == 0 || is_infinite(z) ? 0 : not_a_number<R>(),
-            is_nan(x + y) && !(is_infinite(y)) ? not_a_number<R>() : half_pi<R>};
+    const R nan = not_a_number<R>();
+    return {x == 0 || is_infinite(z) ? 0 : nan, is_nan(y) || (is_nan(x) && !is_infinite(y)) ? nan : half_pi<R>};
   }
   if (x + y > 2) { // Far out, atanh z is 1 / z + i pi / 2.
     const int size = exponent_of(z);
@@ -25,17 +25,17 @@ template <class R> ARGAND_RARE cartesian<R> rare_atanh(R x, R y) {
 }
 
 template <class R> ARGAND_INLINE cartesian<R> first_quadrant_atanh(R x, R y) {
-  const auto gap = ordered_sum(R{1}, -x);
+  const auto gap = two_sum(R{1}, -x);
   auto distance = sum_of_products(gap.high, gap.high, y, y);
   if (!is_ordinary(distance.high)) {
     return rare_atanh(x, y);
   }
   distance.low = exact_fma(2 * gap.high, gap.low, distance.low);
-  const R inverse = reciprocal(distance.high);
-  const R guess = lone_product(4 * x, inverse);
-  const R rest = exact_fma(-guess, distance.low, exact_fma(-guess, distance.high, 4 * x)) * inverse;
+  const auto inverse = wide_reciprocal(distance);
+  auto ratio = wide_product(4 * x, inverse.high);
+  ratio.low = exact_fma(4 * x, inverse.low, ratio.low);
   const R deficit = exact_fma(-y, y, exact_fma(-x, x, R{1}));
-  return {rounded(log_one_plus(double_word<R>{guess, rest})) / 4, rounded(upper_angle(fold(deficit, 2 * y))) / 2};
+  return {rounded(log_one_plus(ratio)) / 4, rounded(upper_angle(fold(deficit, 2 * y))) / 2};
 }
 
 template <class R> ARGAND_INLINE cartesian<R> complex_atanh(cartesian<R> z) {

@@ -3,6 +3,7 @@
 
 #include <argand/scalar/math/real/arctangent.hpp>
 #include <argand/scalar/math/real/logarithm.hpp>
+#include <argand/scalar/math/real/root.hpp>
 
 namespace argand::detail::math {
 
@@ -14,12 +15,12 @@ template <class R> ARGAND_RARE R rare_abs(cartesian<R> z) {
     return magnitude(z.re + z.im);
   }
   const int size = exponent_of(z);
-  return scaled(root_of(squared_modulus(scaled(z, -size))).value(), size);
+  return scaled(root_of(squared_modulus(scaled(z, -size))), size);
 }
 
 template <class R> ARGAND_INLINE R complex_abs(cartesian<R> z) {
   const R norm = squared_modulus(z);
-  return is_ordinary(norm) ? root_of(norm).value() : rare_abs(z);
+  return is_ordinary(norm) ? root_of(norm) : rare_abs(z);
 }
 
 /// log |z|^2 and |arg z|, each as a leading term and the rest.

@@ -12,25 +12,24 @@ template <class R> struct folded_point {
   R big;
   R small;
   bool is_steep; ///< |y| > |x|.
-  bool is_left;  ///< x has a minus sign.
+  unsigned side; ///< Its top bit is the sign of x.
 };
 
 /// A NaN ends up in `big` or `small`.
 template <class R> ARGAND_INLINE folded_point<R> fold(R x, R y) {
   const bool is_steep = magnitude(y) > magnitude(x);
-  return {magnitude(is_steep ? y : x), magnitude(is_steep ? x : y), is_steep, has_minus_sign(x)};
+  return {magnitude(is_steep ? y : x), magnitude(is_steep ? x : y), is_steep, leading_word(x)};
 }
 
-/// atan2(|y|, x) as a leading term and the rest, together good to 1.6 u. `big` must be ordinary.
+/// atan2(|y|, x) as a leading term and the rest, together good to 2 u. `big` must be ordinary.
 template <class R> ARGAND_INLINE double_word<R> upper_angle(folded_point<R> point) {
   const R ratio = quotient(point.small, point.big, reciprocal(point.big));
-  const R slope = flip_sign(ratio, point.is_steep == point.is_left ? 0 : sign_mask);
-  const R flat_quarters = point.is_left ? 2 : 0;
+  const R slope = flip_sign(ratio, point.is_steep ? ~point.side : point.side);
+  const R flat_quarters = (point.side & sign_mask) != 0 ? R{2} : R{0};
   const R quarters = point.is_steep ? 1 : flat_quarters;
   const R square = ratio * ratio;
-  const R head = exact_fma(quarters, half_pi<R>, slope);
-  const R lost = exact_fma(quarters, half_pi<R>, -head) + slope;
-  return {head, exact_fma(square * slope, atan_series(square), exact_fma(quarters, half_pi_low<R>, lost))};
+  return {exact_fma(quarters, half_pi<R>, slope),
+          exact_fma(square * slope, atan_series(square), quarters * half_pi_low<R>)};
 }
 
 } // namespace argand::detail::math

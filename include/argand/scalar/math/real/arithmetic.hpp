@@ -19,9 +19,14 @@ template <class R> ARGAND_INLINE auto size_key(R x) {
 #endif
 }
 
+/// && without its branches, which cost a GPU more than the comparisons that they skip.
+template <class... Bool> ARGAND_INLINE bool all_hold(Bool... condition) {
+  return (static_cast<unsigned>(condition) & ...) != 0;
+}
+
 /// Whether ordinary_min <= |x| < ordinary_max.
 template <class R> ARGAND_INLINE bool is_ordinary(R x) {
-  return size_key(x) >= size_key(ordinary_min<R>) && size_key(x) < size_key(ordinary_max<R>);
+  return all_hold(size_key(x) >= size_key(ordinary_min<R>), size_key(x) < size_key(ordinary_max<R>));
 }
 
 using detail::is_finite;
@@ -38,8 +43,6 @@ ARGAND_INLINE float smaller(float a, float b) { return ::fminf(a, b); }
 ARGAND_INLINE float larger(float a, float b) { return ::fmaxf(a, b); }
 #endif
 
-ARGAND_INLINE float real_sqrt(float x) { return ::sqrtf(x); }
-ARGAND_INLINE double real_sqrt(double x) { return ::sqrt(x); }
 ARGAND_INLINE float nearest_whole(float x) { return ::rintf(x); }
 ARGAND_INLINE double nearest_whole(double x) { return ::rint(x); }
 
@@ -61,28 +64,18 @@ template <class R, class... Rest> ARGAND_INLINE R polynomial([[maybe_unused]] R 
   }
 }
 
-// 1 / x and 1 / sqrt(x) to about 2 u, for a normal x with a normal result. The GPU's exact ones cost a branch.
+/// 1 / x to 2 u, for a normal x with a normal result. The GPU's exact division would cost a branch.
 #ifdef __CUDA_ARCH__
 ARGAND_INLINE float reciprocal(float x) {
   asm("rcp.approx.ftz.f32 %0, %0;" : "+f"(x));
   return x;
 }
-ARGAND_INLINE float reciprocal_root(float x) {
-  asm("rsqrt.approx.ftz.f32 %0, %0;" : "+f"(x));
-  return x;
-}
-// The double instructions give about 20 bits, and one step of third order triples that.
+// The double instruction gives about 20 bits, and one step of third order triples that.
 ARGAND_INLINE double reciprocal(double x) {
   double guess = 0;
   asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(guess) : "d"(x));
   const double error = exact_fma(-x, guess, 1.0);
   return exact_fma(exact_fma(error, error, error), guess, guess);
-}
-ARGAND_INLINE double reciprocal_root(double x) {
-  double guess = 0;
-  asm("rsqrt.approx.ftz.f64 %0, %1;" : "=d"(guess) : "d"(x));
-  const double error = exact_fma(-x, guess * guess, 1.0);
-  return exact_fma(exact_fma(error, 0.375, 0.5), error * guess, guess);
 }
 #else
 template <class R> ARGAND_INLINE R reciprocal(R x) { return 1 / x; }

@@ -7,16 +7,6 @@
 
 namespace argand::detail::math {
 
-/// The constant that belongs to R.
-template <class R, class ForFloat, class ForDouble>
-constexpr ARGAND_INLINE auto by_precision([[maybe_unused]] ForFloat for_float, [[maybe_unused]] ForDouble for_double) {
-  if constexpr (is_same_v<R, float>) {
-    return for_float;
-  } else {
-    return for_double;
-  }
-}
-
 template <class R> inline constexpr int significand_bits = limits<R>::digits;
 template <class R> inline constexpr int exponent_bias = limits<R>::max_exponent - 1;
 /// Where the exponent starts in the leading word.
@@ -65,6 +55,17 @@ template <class R> ARGAND_INLINE R power_of_two(int n) {
   return with_leading_word(R{0}, static_cast<unsigned>(n + exponent_bias<R>) << exponent_shift<R>);
 }
 
+/// 2^n as step^2 * rest, which reaches past both ends of the range: |n| may be up to 2.8 times the bias.
+template <class R> struct power_in_thirds {
+  R step;
+  R rest;
+};
+
+template <class R> ARGAND_INLINE power_in_thirds<R> in_thirds(int n) {
+  const int third = (n * 43 + 64) >> 7;
+  return {power_of_two<R>(third), power_of_two<R>(n - 2 * third)};
+}
+
 /// x * 2^n for any n, rounded once.
 ARGAND_INLINE float scaled(float x, int n) { return ::ldexpf(x, n); }
 ARGAND_INLINE double scaled(double x, int n) { return ::ldexp(x, n); }
@@ -75,11 +76,15 @@ template <class R> ARGAND_INLINE cartesian<R> scaled(cartesian<R> z, int n) {
 /// The exponent of 0: below every other by more than the whole range.
 inline constexpr int exponent_of_zero = -10000;
 
-/// floor(log2 |x|) for a finite x, subnormals included.
+/// floor(log2 x) for a positive normal x.
+template <class R> ARGAND_INLINE int normal_exponent_of(R x) {
+  return static_cast<int>(leading_word(x) >> exponent_shift<R>) - exponent_bias<R>;
+}
+
+/// floor(log2 |x|) for any finite x.
 template <class R> ARGAND_INLINE int exponent_of(R x) {
   const int lift = magnitude(x) < 1 ? significand_bits<R> : 0;
-  const unsigned field = leading_word(magnitude(x) * power_of_two<R>(lift)) >> exponent_shift<R>;
-  return x == 0 ? exponent_of_zero : static_cast<int>(field) - exponent_bias<R> - lift;
+  return x == 0 ? exponent_of_zero : normal_exponent_of(magnitude(x) * power_of_two<R>(lift)) - lift;
 }
 
 /// The exponent of the larger part.

@@ -38,38 +38,15 @@ template <class R> ARGAND_INLINE R quotient(R a, R b, R inverse) {
   return exact_fma(exact_fma(-guess, b, a), inverse, guess);
 }
 
-/// a / b, given the reciprocal of b.high. a.low may be of any size.
-template <class R> ARGAND_INLINE double_word<R> wide_quotient(double_word<R> a, double_word<R> b, R inverse) {
-  const R guess = lone_product(a.high, inverse);
-  return {guess, exact_fma(-guess, b.low, exact_fma(-guess, b.high, a.high) + a.low) * inverse};
+/// 1 / x, for a normalised and ordinary x.
+template <class R> ARGAND_INLINE double_word<R> wide_reciprocal(double_word<R> x) {
+  const R guess = reciprocal(x.high);
+  return {guess, exact_fma(-x.low, guess, exact_fma(-x.high, guess, R{1})) * guess};
 }
 
-/// A square root, as a first value and the remainder that corrects it.
-template <class R> struct root {
-  R guess;
-  R inverse;   ///< 1 / guess, to a few u.
-  R remainder; ///< The radicand minus guess^2.
-
-  [[nodiscard]] ARGAND_INLINE R value() const { return exact_fma(remainder, inverse / 2, guess); }
-  [[nodiscard]] ARGAND_INLINE double_word<R> wide() const { return {guess, remainder * (inverse / 2)}; }
-};
-
-/// The root of an ordinary x.
-template <class R> ARGAND_INLINE root<R> root_of(R x) {
-#ifdef __CUDA_ARCH__
-  const R inverse = reciprocal_root(x);
-  const R guess = lone_product(x, inverse);
-#else
-  const R guess = real_sqrt(x);
-  const R inverse = reciprocal(guess);
-#endif
-  return {guess, inverse, exact_fma(-guess, guess, x)};
-}
-
-template <class R> ARGAND_INLINE root<R> root_of(double_word<R> x) {
-  auto result = root_of(x.high);
-  result.remainder += x.low;
-  return result;
+/// a * b, rounded about once.
+template <class R> ARGAND_INLINE R product_of(double_word<R> a, double_word<R> b) {
+  return exact_fma(a.high, b.high, exact_fma(a.high, b.low, a.low * b.high));
 }
 
 /// |z|^2 to 2 u.

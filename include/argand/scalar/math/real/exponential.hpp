@@ -38,7 +38,7 @@ template <class R> struct sinh_cosh_pair {
 };
 
 /// With this many doublings e^-x is negligible beside e^x, and e^2x is still ordinary.
-template <class R> inline constexpr int kept_doublings = by_precision<R>(32, 128);
+template <class R> inline constexpr int kept_doublings = significand_bits<R> + 8;
 
 /// For any x >= 0, by the addition theorems on x = k ln 2 + r.
 template <class R> ARGAND_INLINE sinh_cosh_pair<R> sinh_cosh(R x) {
