@@ -28,7 +28,9 @@ SERIES = [
     Series("cos", "cos r = 1 - r^2 / 2 + r^4 P(r^2)", mp.cos, lambda r: 1 - r * r / 2, 4, (0.83, 0.786), (3, 6)),
     Series("sinh", "sinh r = r + r^3 P(r^2)", mp.sinh, lambda r: r, 3, (0.347, 0.347), (3, 5)),
     Series("cosh", "cosh r = 1 + r^2 P(r^2)", mp.cosh, lambda _: 1, 2, (0.347, 0.347), (3, 5)),
-    Series("log", "2 atanh r = 2 r + r^3 P(r^2)", lambda r: 2 * mp.atanh(r), lambda r: 2 * r, 3, (0.172, 0.172), (3, 7)),
+    Series(
+        "log", "2 atanh r = 2 r + r^3 P(r^2)", lambda r: 2 * mp.atanh(r), lambda r: 2 * r, 3, (0.172, 0.172), (3, 7)
+    ),
     Series("atan", "atan r = r + r^3 P(r^2)", mp.atan, lambda r: r, 3, (1, 1), (9, 20)),
 ]
 
