@@ -8,6 +8,8 @@
 #include <thrust/tabulate.h>
 #include <thrust/transform.h>
 
+#include <array>
+
 namespace bench {
 namespace {
 
@@ -19,7 +21,7 @@ template <class Z> constexpr Z alpha{real_of<Z>(0.6), real_of<Z>(0.8)};
 template <class Z> row updating_row(double bytes, std::vector<contender> contenders, index_t n) {
   const auto data = arrays_of<Z>();
   return {bytes, contenders, [=] {
-            for (Z* target : {data.out, data.reference}) {
+            for (Z* target : std::array<Z*, 2>{data.out, data.reference}) {
               check(cudaMemcpy(target, data.y, static_cast<std::size_t>(n) * sizeof(Z), cudaMemcpyDeviceToDevice));
             }
             contenders.at(0).run();

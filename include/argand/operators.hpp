@@ -5,7 +5,7 @@
 // would silently lose.
 #pragma once
 
-#include <argand/scalar/arithmetic.hpp>
+#include <argand/scalar/complex.hpp>
 
 #define ARGAND_ARITHMETIC(symbol, Rule, Result, A, B)                                \
   constexpr ARGAND_INLINE Result operator symbol(A a, B b) {                         \
@@ -32,12 +32,21 @@
   ARGAND_ASSIGNMENT(*=, multiply, A, B)                \
   ARGAND_ASSIGNMENT(/=, divide, A, B)
 
+// thrust::complex compares with any other operand as with a real. This makes that an error.
+#define ARGAND_NO_COMPARISON(symbol, Z)                                                                \
+  template <template <class> class Family, class R, ::argand::detail::if_other_complex<Family<R>> = 0> \
+  bool operator symbol(const Z&, const Family<R>&) = delete;                                           \
+  template <template <class> class Family, class R, ::argand::detail::if_other_complex<Family<R>> = 0> \
+  bool operator symbol(const Family<R>&, const Z&) = delete;
+
 // A real or an integer converts to Z's precision, so that `z = z * 0.5` compiles for cuComplex.
 #define ARGAND_OPERATORS_OF(Z, Real, Other)                   \
   ARGAND_OPERATORS_AND_ASSIGNMENTS(Z, Z, Z)                   \
   ARGAND_OPERATORS_AND_ASSIGNMENTS(Z, Z, Real)                \
   ARGAND_OPERATORS_AND_ASSIGNMENTS(cuDoubleComplex, Z, Other) \
   ARGAND_OPERATORS(Z, Real, Z)                                \
+  ARGAND_NO_COMPARISON(==, Z)                                 \
+  ARGAND_NO_COMPARISON(!=, Z)                                 \
   constexpr ARGAND_INLINE Z operator+(Z z) { return z; }      \
   constexpr ARGAND_INLINE Z operator-(Z z) { return ::argand::detail::negated(z); }
 
@@ -47,6 +56,7 @@ ARGAND_OPERATORS_OF(cuDoubleComplex, double, cuComplex)
 } // namespace argand_global
 
 #undef ARGAND_OPERATORS_OF
+#undef ARGAND_NO_COMPARISON
 #undef ARGAND_OPERATORS_AND_ASSIGNMENTS
 #undef ARGAND_ASSIGNMENT
 #undef ARGAND_OPERATORS

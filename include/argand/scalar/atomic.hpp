@@ -33,12 +33,15 @@ __device__ __forceinline__ T atomic_add(T* address, const Value& value) {
     memcpy(&parts, &z, sizeof z);
     auto* target = detail::reinterpret<real_t<T>*>(address);
     bool added = false;
-#if __CUDA_ARCH__ >= 900
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
     if constexpr (sizeof(T) == sizeof(float2)) {
       added = __isGlobal(address) && detail::address_of(target) % sizeof(float2) == 0;
       if (added) {
-        const float2 old = atomicAdd(detail::reinterpret<float2*>(target), float2{parts.re, parts.im});
-        parts = {old.x, old.y};
+        // In PTX, because nvcc warns of atomicAdd(float2*) wherever it sees a shared pointer, even behind this test.
+        asm volatile("atom.global.add.v2.f32 {%0, %1}, [%2], {%0, %1};"
+                     : "+f"(parts.re), "+f"(parts.im)
+                     : "l"(__cvta_generic_to_global(target))
+                     : "memory");
       }
     }
 #endif

@@ -22,6 +22,8 @@ using if_widens = enable_if_t<(precision_bytes<From> != 0 && precision_bytes<Fro
 template <class From, class To>
 using if_narrows = enable_if_t<(precision_bytes<To> != 0 && precision_bytes<From> > precision_bytes<To>), int>;
 
+template <class Z> using if_other_complex = enable_if_t<is_complex_v<Z> && !is_own_complex_v<Z>, int>;
+
 template <class A, class B>
 using if_own_operands =
     enable_if_t<(is_own_complex_v<remove_cv_t<A>> || is_own_complex_v<remove_cv_t<B>>), if_numbers<A, B>>;
@@ -44,11 +46,11 @@ public:
   template <class Z, detail::if_narrows<Z, complex> = 0>
   constexpr ARGAND_INLINE explicit complex(const Z& z) : complex(complex_cast<complex>(z)) {}
 
-  template <class Z, detail::if_widens<complex, Z> = 0, detail::enable_if_t<!detail::is_own_complex_v<Z>, int> = 0>
+  template <class Z, detail::if_widens<complex, Z> = 0, detail::if_other_complex<Z> = 0>
   constexpr ARGAND_INLINE operator Z() const {
     return complex_cast<Z>(*this);
   }
-  template <class Z, detail::if_narrows<complex, Z> = 0, detail::enable_if_t<!detail::is_own_complex_v<Z>, int> = 0>
+  template <class Z, detail::if_narrows<complex, Z> = 0, detail::if_other_complex<Z> = 0>
   constexpr ARGAND_INLINE explicit operator Z() const {
     return complex_cast<Z>(*this);
   }
@@ -92,33 +94,42 @@ template <class T> struct complex_traits<complex<T>> {
   static constexpr ARGAND_INLINE complex<T> make(T re, T im) { return {re, im}; }
 };
 
+// thrust::complex has operators that take any other operand for a real. The two forms on Family<U> make those
+// ambiguous, and so an error, where they would give a wrong result.
+#define ARGAND_BINARY(symbol, result)                                                                   \
+  template <class A, class B, detail::if_own_operands<A, B> = 0>                                        \
+  constexpr ARGAND_INLINE auto operator symbol(const A& a, const B& b) {                                \
+    return result;                                                                                      \
+  }                                                                                                     \
+  template <class T, template <class> class Family, class U, class A = complex<T>, class B = Family<U>, \
+            detail::if_other_complex<B> = 0>                                                            \
+  constexpr ARGAND_INLINE auto operator symbol(const complex<T>& a, const Family<U>& b) {               \
+    return result;                                                                                      \
+  }                                                                                                     \
+  template <class T, template <class> class Family, class U, class A = Family<U>, class B = complex<T>, \
+            detail::if_other_complex<A> = 0>                                                            \
+  constexpr ARGAND_INLINE auto operator symbol(const Family<U>& a, const complex<T>& b) {               \
+    return result;                                                                                      \
+  }
+
 // The operands promote by the table, so complex<float> * double is complex<double>.
-#define ARGAND_COMPLEX_OPERATOR(symbol, Rule)                                                                   \
-  template <class A, class B, detail::if_own_operands<A, B> = 0>                                                \
-  constexpr ARGAND_INLINE auto operator symbol(const A& a, const B& b) {                                        \
-    return detail::compute<detail::rule::Rule>(a, b);                                                           \
-  }                                                                                                             \
+#define ARGAND_ARITHMETIC(symbol, Rule)                                                                         \
+  ARGAND_BINARY(symbol, detail::compute<detail::rule::Rule>(a, b))                                              \
   template <class A, class B, detail::if_own_operands<A, B> = 0, detail::enable_if_t<is_complex_v<A>, int> = 0> \
   constexpr ARGAND_INLINE A& operator symbol## = (A & a, const B& b) {                                          \
     a = complex_cast<A>(detail::compute<detail::rule::Rule>(a, b));                                             \
     return a;                                                                                                   \
   }
-ARGAND_COMPLEX_OPERATOR(+, add)
-ARGAND_COMPLEX_OPERATOR(-, subtract)
-ARGAND_COMPLEX_OPERATOR(*, multiply)
-ARGAND_COMPLEX_OPERATOR(/, divide)
-#undef ARGAND_COMPLEX_OPERATOR
+ARGAND_ARITHMETIC(+, add)
+ARGAND_ARITHMETIC(-, subtract)
+ARGAND_ARITHMETIC(*, multiply)
+ARGAND_ARITHMETIC(/, divide)
+ARGAND_BINARY(==, (detail::equal_as<detail::common_t<A, B>>(a, b)))
+ARGAND_BINARY(!=, (!detail::equal_as<detail::common_t<A, B>>(a, b)))
+#undef ARGAND_ARITHMETIC
+#undef ARGAND_BINARY
 
 template <class T> constexpr ARGAND_INLINE complex<T> operator+(const complex<T>& z) { return z; }
 template <class T> constexpr ARGAND_INLINE complex<T> operator-(const complex<T>& z) { return detail::negated(z); }
-
-template <class A, class B, detail::if_own_operands<A, B> = 0>
-constexpr ARGAND_INLINE bool operator==(const A& a, const B& b) {
-  return detail::equal_as<detail::common_t<A, B>>(a, b);
-}
-template <class A, class B, detail::if_own_operands<A, B> = 0>
-constexpr ARGAND_INLINE bool operator!=(const A& a, const B& b) {
-  return !argand::operator==(a, b);
-}
 
 } // namespace argand

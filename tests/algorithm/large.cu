@@ -1,0 +1,74 @@
+// More than 2^32 elements.
+#include "common.hpp"
+
+#include <thrust/iterator/constant_iterator.h>
+#include <thrust/iterator/transform_iterator.h>
+
+namespace {
+
+constexpr int64_t n = (int64_t{1} << 32) + 4099;
+
+template <class T> T element_at(const T* on_device) {
+  T value{};
+  test::device::copy(&value, on_device, sizeof value);
+  return value;
+}
+
+/// Room for n values of cuComplex: 32 GiB.
+std::shared_ptr<char> large_memory() {
+  test::require_gpu();
+  size_t free = 0;
+  size_t total = 0;
+  test::check(cudaMemGetInfo(&free, &total));
+  if (total < size_t{36} << 30U) {
+    SKIP("the GPU has less than 36 GiB");
+  }
+  return test::device::allocate(n * sizeof(c64));
+}
+
+struct equals_its_index {
+  __host__ __device__ int64_t operator()(int64_t value, int64_t index) const { return value == index ? 1 : 0; }
+};
+
+} // namespace
+
+TEST_ON_ALL_SYSTEMS("the sum of 2^31 + 1 ones") {
+  const auto policy = TestType::policy();
+  const thrust::constant_iterator<c128, int64_t> ones(c128{1, 0});
+  CHECK(widen(argand::reduce(policy, ones, ones + ((int64_t{1} << 31) + 1))) == wide(2147483649.0, 0));
+}
+
+TEST_CASE("map, reduce and scan beyond 2^32 elements") {
+  const auto memory = large_memory();
+  const auto policy = thrust::device;
+  auto* const z = reinterpret_cast<c64*>(memory.get());
+  const c64 tenth{0.1F, 0.3F};
+  argand::fill(policy, z, z + n, tenth);
+  const wide sum = widen(tenth) * wide(n);
+  const long double bound = 4 * test::eps<c64> * std::abs(sum);
+  CHECK(std::abs(widen(argand::reduce(policy, z, z + n)) - sum) <= bound);
+  CHECK(std::abs(argand::nrm2(policy, z, z + n) / std::sqrt(std::norm(widen(tenth)) * n) - 1) <= 2.5L * test::eps<c64>);
+  argand::fill(policy, z + n - 2, z + n - 1, 1);
+  CHECK(argand::max_element(policy, z, z + n) - z == n - 2);
+
+  argand::fill(policy, z, z + n, tenth);
+  argand::inclusive_scan(policy, z, z + n, z);
+  CHECK(std::abs(widen(element_at(z + n - 1)) - sum) <= bound);
+
+  argand::fill(policy, z, z + n, 1);
+  constexpr double step = 0.1;
+  argand::phase_ramp(policy, z, z + n, 0, step);
+  for (const int64_t beyond : {0, 1, 4098}) {
+    const long double turns = std::fmod(std::ldexp(step, 32), 1.0) + static_cast<long double>(step) * beyond;
+    CHECK(std::abs(widen(element_at(z + (int64_t{1} << 32) + beyond)) -
+                   std::polar(1.0L, 2 * std::acos(-1.0L) * turns)) <= 4 * test::eps<c64>);
+  }
+
+  // In integers, every element can be checked.
+  auto* const whole = reinterpret_cast<int64_t*>(memory.get());
+  const thrust::counting_iterator<int64_t> indices(0);
+  argand::fill(policy, whole, whole + n, 1);
+  argand::exclusive_scan(policy, whole, whole + n, whole);
+  CHECK(argand::inner_product(policy, whole, whole + n, indices, 0, op::plus{}, equals_its_index{}) == n);
+  CHECK(element_at(whole + n - 1) == n - 1);
+}

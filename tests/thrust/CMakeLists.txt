@@ -1,0 +1,1 @@
+argand_test(thrust_tests SOURCES elementwise.cu reductions.cu)
