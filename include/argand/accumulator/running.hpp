@@ -7,36 +7,38 @@ namespace argand::detail {
 
 enum class scan_kind { inclusive, exclusive };
 
-/// Replaces each of the first `held` values by the combination of all up to it. The tree (Sklansky's) keeps the
-/// order, and passes no value through more than log2(Count) operations.
+/// The outputs of a scan for consecutive `values`, given the state of everything `before` them, which it advances.
+/// The tree (Sklansky's) keeps the order, and passes no value through more than log2(count) operations.
 ARGAND_CALLS_EITHER_SIDE
-template <class Accumulator, class T, int Count>
-ARGAND_INLINE void scan_in_place(const Accumulator& accumulator, batch<T, Count>& values, int held) {
+template <scan_kind Kind, class Accumulator, class Slots, class Values>
+ARGAND_INLINE auto scan_batch(const Accumulator& accumulator, typename Accumulator::state& before, const Slots& slots,
+                              const Values& values) {
+  using value = typename Accumulator::value_type;
+  constexpr int count = Slots::count;
+  auto running = evaluate<value>(slots, values);
   ARGAND_UNROLL
-  for (int level = 0; (1 << level) < Count; ++level) {
+  for (int level = 0; (1 << level) < count; ++level) {
     ARGAND_UNROLL
-    for (int k = 1; k < Count; ++k) {
-      if ((k >> level) % 2 == 1 && k < held) {
-        values.items[k].set(accumulator.combine(values((k >> level << level) - 1), values(k)));
+    for (int k = 1; k < count; ++k) {
+      if ((k >> level) % 2 == 1 && slots.holds(k)) {
+        running.items[k].set(accumulator.combine(running((k >> level << level) - 1), running(k)));
       }
     }
   }
-}
-
-/// The outputs for a batch that has been through scan_in_place, given the state of everything before it.
-template <scan_kind Kind, class Accumulator, class Batch> struct scan_outputs {
-  const Accumulator& accumulator;
-  const typename Accumulator::state& before;
-  const Batch& scanned;
-
-  ARGAND_CALLS_EITHER_SIDE
-  ARGAND_INLINE auto operator()(int k) const {
-    if constexpr (Kind == scan_kind::inclusive) {
-      return accumulator.extend(before, scanned(k));
-    } else {
-      return k == 0 ? accumulator.finish(before) : accumulator.extend(before, scanned(larger(k - 1, 0)));
+  batch<decltype(accumulator.finish(before)), count> outputs{};
+  ARGAND_UNROLL
+  for (int k = 0; k < count; ++k) {
+    const int last = Kind == scan_kind::inclusive ? k : k - 1;
+    if (slots.holds(k)) {
+      outputs.items[k].set(last < 0 ? accumulator.finish(before)
+                                    : accumulator.extend(before, running(larger(last, 0))));
     }
   }
-};
+  // Nothing follows a batch that the end cuts short.
+  if (slots.holds(count - 1)) {
+    accumulator.add(before, lone_slot{}, repeated<value>{running(count - 1)});
+  }
+  return outputs;
+}
 
 } // namespace argand::detail

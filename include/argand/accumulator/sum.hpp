@@ -6,7 +6,7 @@
 //   add(state, slots, values)   takes in a batch, whose elements come after those already in the state
 //   merge(a, b)                 the state of a's elements followed by b's
 //   finish(state)               the result
-// One that can scan also has a `value_type`, the state `of(x)`, `combine(x, y)` on two values, and `extend(state, x)`:
+// One that can scan also has a `value_type`,  `combine(x, y)` on two values, and `extend(state, x)`:
 // the result of the state's elements followed by x.
 #pragma once
 
@@ -56,9 +56,7 @@ template <class R> struct compensated {
     return {sum.high, sum.low + (low + other.low)};
   }
   // The error of a sum that is not finite is NaN, and is left out.
-  [[nodiscard]] ARGAND_INLINE R error() const { return is_finite(low) ? low : R{0}; }
-  [[nodiscard]] ARGAND_INLINE R value() const { return high + error(); }
-  [[nodiscard]] ARGAND_INLINE R value_with(R x) const { return high + unfused_sum(error(), x); }
+  [[nodiscard]] ARGAND_INLINE R value() const { return is_finite(low) ? high + low : high; }
 };
 
 template <class R> struct compensated<cartesian<R>> {
@@ -75,9 +73,6 @@ template <class R> struct compensated<cartesian<R>> {
     return {re.merged(other.re), im.merged(other.im)};
   }
   [[nodiscard]] ARGAND_INLINE cartesian<R> value() const { return {re.value(), im.value()}; }
-  [[nodiscard]] ARGAND_INLINE cartesian<R> value_with(cartesian<R> z) const {
-    return {re.value_with(z.re), im.value_with(z.im)};
-  }
 };
 
 /// A running sum of integers, which has no error.
@@ -86,10 +81,11 @@ template <class I> struct counted {
 
   static ARGAND_INLINE counted of(I x) { return {x}; }
 
-  ARGAND_INLINE void add(I x) { total = value_with(x); }
-  [[nodiscard]] ARGAND_INLINE counted merged(const counted& other) const { return {value_with(other.total)}; }
+  ARGAND_INLINE void add(I x) { total = static_cast<I>(total + x); }
+  [[nodiscard]] ARGAND_INLINE counted merged(const counted& other) const {
+    return {static_cast<I>(total + other.total)};
+  }
   [[nodiscard]] ARGAND_INLINE I value() const { return total; }
-  [[nodiscard]] ARGAND_INLINE I value_with(I x) const { return static_cast<I>(total + x); }
 };
 
 /// The values of a batch as terms of type T, with zero for the slots that hold nothing.
@@ -115,12 +111,11 @@ template <class T> struct sum_accumulator {
   [[nodiscard]] ARGAND_INLINE state merge(const state& a, const state& b) const { return a.merged(b); }
   [[nodiscard]] ARGAND_INLINE T finish(const state& sum) const { return complex_cast<T>(sum.value()); }
 
-  static ARGAND_INLINE state of(const value_type& x) { return state::of(x); }
   [[nodiscard]] ARGAND_INLINE value_type combine(const value_type& a, const value_type& b) const {
     return pairwise_sum<2>(batch<value_type, 2>{{{a}, {b}}});
   }
   [[nodiscard]] ARGAND_INLINE T extend(const state& sum, const value_type& x) const {
-    return complex_cast<T>(sum.value_with(x));
+    return complex_cast<T>(combine(sum.value(), x));
   }
 };
 

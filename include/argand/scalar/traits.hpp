@@ -36,7 +36,8 @@ template <class Owner, class Field> struct member_pointer<Field Owner::*> {
 template <class T> union unconstructed {
   char nothing = 0;
   T value;
-  constexpr unconstructed() {} // NOLINT(modernize-use-equals-default): T's constructor would delete it.
+  constexpr ARGAND_HOST_DEVICE unconstructed() {
+  } // NOLINT(modernize-use-equals-default): T's constructor would delete it.
 };
 template <class T> inline constexpr unconstructed<T> layout_probe{};
 

@@ -24,22 +24,22 @@ template <class T, class Shuffle> __device__ __forceinline__ T shuffle_parts(con
 
 template <class T, detail::if_numbers<T> = 0>
 __device__ __forceinline__ T shfl(unsigned mask, const T& z, int lane, int width = detail::warp_size) {
-  return detail::shuffle_parts(z, [=](auto part) { return __shfl_sync(mask, part, lane, width); });
+  return detail::shuffle_parts(z, [=](real_t<T> part) { return __shfl_sync(mask, part, lane, width); });
 }
 
 template <class T, detail::if_numbers<T> = 0>
 __device__ __forceinline__ T shfl_up(unsigned mask, const T& z, unsigned delta, int width = detail::warp_size) {
-  return detail::shuffle_parts(z, [=](auto part) { return __shfl_up_sync(mask, part, delta, width); });
+  return detail::shuffle_parts(z, [=](real_t<T> part) { return __shfl_up_sync(mask, part, delta, width); });
 }
 
 template <class T, detail::if_numbers<T> = 0>
 __device__ __forceinline__ T shfl_down(unsigned mask, const T& z, unsigned delta, int width = detail::warp_size) {
-  return detail::shuffle_parts(z, [=](auto part) { return __shfl_down_sync(mask, part, delta, width); });
+  return detail::shuffle_parts(z, [=](real_t<T> part) { return __shfl_down_sync(mask, part, delta, width); });
 }
 
 template <class T, detail::if_numbers<T> = 0>
 __device__ __forceinline__ T shfl_xor(unsigned mask, const T& z, int lane_mask, int width = detail::warp_size) {
-  return detail::shuffle_parts(z, [=](auto part) { return __shfl_xor_sync(mask, part, lane_mask, width); });
+  return detail::shuffle_parts(z, [=](real_t<T> part) { return __shfl_xor_sync(mask, part, lane_mask, width); });
 }
 
 /// The sum over each group of `width` lanes, with the same bits in all of them. `width` is a power of two, and

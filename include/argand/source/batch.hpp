@@ -40,6 +40,11 @@ template <class T, int Count> struct batch {
   ARGAND_INLINE const T& operator()(int k) const { return items[k].value; }
 };
 
+template <class T> struct repeated {
+  T value;
+  ARGAND_INLINE const T& operator()(int /*k*/) const { return value; }
+};
+
 /// One slot, for adding a single value to an accumulator.
 struct lone_slot {
   static constexpr int count = 1;

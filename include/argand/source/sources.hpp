@@ -48,11 +48,6 @@ struct index_source : without_buffers {
   template <class Slots> ARGAND_INLINE indices<Slots> fetch(const Slots& slots) const { return {slots}; }
 };
 
-template <class T> struct repeated {
-  T value;
-  ARGAND_INLINE const T& operator()(int /*k*/) const { return value; }
-};
-
 /// One value for every element.
 template <class T> struct constant_source : without_buffers {
   using value_type = T;

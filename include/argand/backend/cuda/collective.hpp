@@ -29,12 +29,19 @@ template <class T> __device__ __forceinline__ T from_lane(const T& value, int la
 /// In the first of each `width` lanes, the merge of their states in lane order. `width` is a power of two.
 template <class Accumulator, class State>
 __device__ __forceinline__ State merge_lanes(const Accumulator& accumulator, State state, int width) {
+#ifdef TUNE_ROLL
+#pragma unroll 1
+  for (int distance = 1; distance < width; distance *= 2) {
+    state = accumulator.merge(state, from_lane(state, lane_index() ^ distance));
+  }
+#else
   ARGAND_UNROLL
   for (int distance = 1; distance < warp_size; distance *= 2) {
     if (distance < width) {
       state = accumulator.merge(state, from_lane(state, lane_index() ^ distance));
     }
   }
+#endif
   return state;
 }
 

@@ -31,26 +31,48 @@ template <class T> struct pieces {
   }
 };
 
-/// The place of one T: its words are `stride` apart, so that a warp reads neighbouring places together.
-template <class T> struct letter {
-  volatile word* first;
+/// A T is posted two words at a time. PTX makes each word of such an access atomic by itself, which is all it needs.
+template <class T> inline constexpr int pairs_in = divide_up(words_in<T>, 2);
+
+/// The place of one T. Its pairs are `stride` words apart, so that a warp reads neighbouring places together.
+template <class T, bool ToHost = false> struct letter {
+  word* first;
   index_t stride;
   std::uint32_t tag;
 
   __device__ __forceinline__ void post(const T& value) const {
     const auto payload = pieces<T>::of(value);
+    const auto tagged = [&](int i) { return word{tag} << payload_bits | payload.items[smaller(i, words_in<T> - 1)]; };
     ARGAND_UNROLL
-    for (int i = 0; i < words_in<T>; ++i) {
-      first[i * stride] = word{tag} << payload_bits | payload.items[i];
+    for (int pair = 0; pair < pairs_in<T>; ++pair) {
+      word* const place = first + pair * stride;
+      const word low = tagged(2 * pair);
+      const word high = tagged(2 * pair + 1);
+      if constexpr (ToHost) {
+        asm volatile("st.relaxed.sys.global.v2.u64 [%0], {%1, %2};" ::"l"(place), "l"(low), "l"(high));
+      } else {
+        asm volatile("st.relaxed.gpu.global.v2.u64 [%0], {%1, %2};" ::"l"(place), "l"(low), "l"(high));
+      }
     }
   }
 
   ARGAND_INLINE bool try_read(pieces<T>& payload) const {
     std::uint32_t mismatch = 0;
-    for (int i = 0; i < words_in<T>; ++i) {
-      const word seen = first[i * stride];
-      payload.items[i] = static_cast<std::uint32_t>(seen);
-      mismatch |= static_cast<std::uint32_t>(seen >> payload_bits) ^ tag;
+    ARGAND_UNROLL
+    for (int pair = 0; pair < pairs_in<T>; ++pair) {
+      const word* const place = first + pair * stride;
+      word seen[2];
+#ifdef __CUDA_ARCH__
+      asm volatile("ld.relaxed.gpu.global.v2.u64 {%0, %1}, [%2];" : "=l"(seen[0]), "=l"(seen[1]) : "l"(place));
+#else
+      seen[0] = __atomic_load_n(place, __ATOMIC_ACQUIRE);
+      seen[1] = __atomic_load_n(place + 1, __ATOMIC_ACQUIRE);
+#endif
+      ARGAND_UNROLL
+      for (int i = 0; i < 2 && 2 * pair + i < words_in<T>; ++i) {
+        payload.items[2 * pair + i] = static_cast<std::uint32_t>(seen[i]);
+        mismatch |= static_cast<std::uint32_t>(seen[i] >> payload_bits) ^ tag;
+      }
     }
     return mismatch == 0;
   }
@@ -59,6 +81,9 @@ template <class T> struct letter {
   __device__ __forceinline__ T await() const {
     pieces<T> payload;
     while (!try_read(payload)) {
+#ifdef TUNE_SLEEP
+      __nanosleep(TUNE_SLEEP);
+#endif
     }
     return payload.value();
   }
@@ -75,7 +100,7 @@ template <class T> struct exchange {
   word* memory;
   index_t places;
 
-  static constexpr index_t words_for(index_t places) { return counter_words + places * words_in<T>; }
+  static constexpr index_t words_for(index_t places) { return counter_words + places * 2 * pairs_in<T>; }
 
   /// One thread of each block calls it once. The additions of a launch come to 2^32, so the counter's upper half
   /// counts launches, and nothing has to be reset for the next one or for a graph's replay.
@@ -87,13 +112,13 @@ template <class T> struct exchange {
   }
 
   __device__ __forceinline__ letter<T> at(index_t place, std::uint32_t tag) const {
-    return {memory + counter_words + place, places, tag};
+    return {memory + counter_words + 2 * place, 2 * places, tag};
   }
 };
 
 /// Returns what a kernel posts to pinned memory. Polling saves the two microseconds that waiting on the stream takes
 /// beyond that. It soon gives way to the stream, which reports a fault and waits as the program has asked it to.
-template <class T> T receive(const letter<T>& mail, const stream& on, bool may_poll) {
+template <class T> T receive(const letter<T, true>& mail, const stream& on, bool may_poll) {
   pieces<T> payload;
   if (may_poll) {
     constexpr std::chrono::microseconds patience{100};

@@ -20,7 +20,12 @@ template <int Access, int Count, class T> __device__ __forceinline__ void load_a
   access_t<Access> words[Count * sizeof(T) / Access];
   ARGAND_UNROLL
   for (unsigned i = 0; i < Count * sizeof(T) / Access; ++i) {
+
+#ifdef TUNE_LDCS
+    words[i] = __ldcs(reinterpret<const access_t<Access>*>(from) + i);
+#else
     words[i] = reinterpret<const access_t<Access>*>(from)[i];
+#endif
   }
   memcpy(static_cast<void*>(to), words, sizeof words);
 }
@@ -30,7 +35,12 @@ template <int Access, int Count, class T> __device__ __forceinline__ void store_
   memcpy(words, static_cast<const void*>(from), sizeof words);
   ARGAND_UNROLL
   for (unsigned i = 0; i < Count * sizeof(T) / Access; ++i) {
+
+#ifdef TUNE_CS
+    __stcs(reinterpret<access_t<Access>*>(to) + i, words[i]);
+#else
     reinterpret<access_t<Access>*>(to)[i] = words[i];
+#endif
   }
 }
 

@@ -91,7 +91,7 @@ template <class Accumulator> struct reduce_launcher {
   template <class Source> static index_t blocks_for(index_t n) {
     constexpr index_t most_words = 60000; // Keeps the scratch of a large state under 512 KB.
     constexpr index_t most_blocks =
-        std::clamp<index_t>(most_words / words_in<typename Accumulator::state>, 1, TUNE_BLOCKS);
+        std::clamp<index_t>(most_words / (2 * pairs_in<typename Accumulator::state>), 1, TUNE_BLOCKS);
     return std::clamp<index_t>(divide_up(n, reduce_tiling<Source>::elements), 1, most_blocks);
   }
 
@@ -111,7 +111,7 @@ auto reduce(const stream& on, index_t n, const Source& source, const Accumulator
   using result = decltype(accumulator.finish(accumulator.initial()));
   const index_t blocks = launcher::template blocks_for<Source>(n);
   scratch memory(on, launcher::words_for(blocks), false);
-  const letter<result> mail{memory.mailbox(words_in<result>), 1, memory.use()};
+  const letter<result, true> mail{memory.mailbox(2 * pairs_in<result>), 2, memory.use()};
   launcher::launch(on, blocks, memory.device(), n, source, accumulator, mail);
   // The result can arrive just before the kernel ends. That is too early if it writes an output, or on a system
   // where the host may not touch managed memory while any kernel runs.

@@ -7,34 +7,66 @@
 #include <argand/backend/cuda/tile_tree.hpp>
 
 #ifndef TUNE_SCAN_THREADS
-#define TUNE_SCAN_THREADS 256
+#define TUNE_SCAN_THREADS 128
 #endif
 #ifndef TUNE_SCAN_BYTES
-#define TUNE_SCAN_BYTES 128
+#define TUNE_SCAN_BYTES 256
 #endif
 #ifndef TUNE_SCAN_MIN
-#define TUNE_SCAN_MIN 4
+#define TUNE_SCAN_MIN 6
 #endif
 #ifndef TUNE_AHEAD
 #define TUNE_AHEAD 0
+#endif
+#ifndef TUNE_LATE
+#define TUNE_LATE 0
+#endif
+#ifndef TUNE_LOAD
+#define TUNE_LOAD 16
 #endif
 
 namespace argand::detail::gpu {
 
 inline constexpr int scan_threads = TUNE_SCAN_THREADS;
 
-template <class Source, class Value, class Sink> struct scan_shape {
-  static constexpr int fitting = std::clamp<int>(TUNE_SCAN_BYTES / sizeof(Value), 1, largest_batch);
-  static constexpr int per_thread = fitting >= 16 ? 16 : fitting >= 8 ? 8 : fitting >= 4 ? 4 : fitting >= 2 ? 2 : 1;
-  static constexpr int pack = smaller(pack_for(larger(Source::widest, Sink::widest)), +per_thread);
-  using of_warp = tiling<warp_size, pack, per_thread / pack>;
-  static constexpr index_t elements = index_t{scan_threads} * per_thread;
+constexpr ARGAND_HOST_DEVICE int power_of_two_within(int limit) {
+  return limit < 2 ? 1 : 2 * power_of_two_within(limit / 2);
+}
 
-  // Memory is read and written across the lanes, and scanned along each thread's own run. Shared memory turns one
-  // order into the other, with a gap after each run against bank conflicts.
-  static constexpr int run = per_thread == 1 ? 1 : per_thread + 1;
-  static constexpr ARGAND_INLINE int place_of(int element) { return element / per_thread * run + element % per_thread; }
+/// Memory is read and written across the lanes of a warp, and scanned along each thread's own run of elements. The
+/// tile waits in shared memory, which turns one order into the other.
+template <class Source, class Value, class Sink> struct scan_shape {
+  static constexpr int widest = larger(larger(Source::widest, Sink::widest), static_cast<int>(sizeof(Value)));
+  static constexpr int run = power_of_two_within(smaller(TUNE_SCAN_BYTES / static_cast<int>(sizeof(Value)), 32));
+  static constexpr int pack = smaller(pack_for(widest), +run);
+  static constexpr int step = smaller(+run, 8);
+  static constexpr index_t warp_elements = index_t{warp_size} * run;
+  static constexpr index_t elements = index_t{scan_threads} * run;
+  using reading = tiling<warp_size, pack, smaller(run / pack, power_of_two_within(TUNE_LOAD * 16 / (widest * pack)))>;
+  using writing = tiling<warp_size, pack, smaller(run / pack, 4)>;
+
+  // A gap after each run avoids bank conflicts.
+  static constexpr int padded_run = run == 1 ? 1 : run + 1;
+  static constexpr ARGAND_INLINE unsigned place_of(unsigned element) {
+    return element / run * padded_run + element % run;
+  }
 };
+
+/// Calls `visit(slots, values)` on each step of a thread's run, of which `held` elements exist.
+template <class Shape, class Value, class Visit>
+__device__ __forceinline__ void for_each_step(Value* run, int held, Visit visit) {
+  if (held == Shape::run) {
+#pragma unroll 2
+    for (int k = 0; k < Shape::run; k += Shape::step) {
+      visit(slots<1, Shape::step, 1, true>{k}, run + k);
+    }
+  } else {
+#pragma unroll 1
+    for (int k = 0; k < held; k += Shape::step) {
+      visit(slots<1, Shape::step, 1, false>{k, held - k}, run + k);
+    }
+  }
+}
 
 /// Slots that ask the L2 cache for a later tile's memory, and give no values.
 template <int Elements> struct prefetching_slots {
@@ -61,10 +93,7 @@ __global__ void __launch_bounds__(scan_threads, TUNE_SCAN_MIN)
   using value = typename Accumulator::value_type;
   using state = typename Accumulator::state;
   using shape = scan_shape<Source, value, Sink>;
-  constexpr int warps = scan_threads / warp_size;
-  static_assert(warps >= tile_tree<state>::most_levels, "each level of the tree takes a warp");
-  __shared__ shared_array<value, scan_threads * shape::run> staged;
-  __shared__ shared_array<state, warps> of_warp;
+  __shared__ shared_array<value, scan_threads * shape::padded_run> staged;
   __shared__ arrival shared_tile;
 
   if (threadIdx.x == 0) {
@@ -75,67 +104,57 @@ __global__ void __launch_bounds__(scan_threads, TUNE_SCAN_MIN)
   }
   __syncthreads();
   const arrival tile = shared_tile;
-  const index_t warp_start = tile.order * shape::elements + warp_index() * shape::of_warp::elements;
-  const int held = static_cast<int>(
-      larger(smaller(n - warp_start - lane_index() * shape::per_thread, index_t{shape::per_thread}), index_t{0}));
-  value* const run = &staged[thread_index() * shape::run];
-  const auto across = [&](const auto& mine, int k) -> value& {
-    return staged[warp_index() * warp_size * shape::run + shape::place_of(lane_index() * shape::pack + mine.offset(k))];
+  const index_t warp_start = tile.order * shape::elements + warp_index() * shape::warp_elements;
+  value* const of_warp = &staged[warp_index() * warp_size * shape::padded_run];
+  const auto across_lanes = [&](auto tiles, auto move) {
+    using part = decltype(tiles);
+#pragma unroll 1
+    for (int start = 0; start < shape::warp_elements && warp_start + start < n; start += part::elements) {
+      value* const of_lane = of_warp + shape::place_of(start + lane_index() * shape::pack);
+      part::visit(warp_start + start, lane_index(), n, [&](const auto& mine) {
+        move(mine, [&](int k) -> value& { return of_lane[shape::place_of(mine.offset(k))]; });
+      });
+    }
   };
 
-  shape::of_warp::visit(warp_start, lane_index(), n, [&](const auto& mine) {
+  across_lanes(typename shape::reading{}, [&](const auto& mine, auto place) {
     const auto values = source.fetch(mine);
     ARGAND_UNROLL
-    for (int k = 0; k < shape::per_thread; ++k) {
+    for (int k = 0; k < mine.count; ++k) {
       if (mine.holds(k)) {
-        across(mine, k) = convert<value>(values(k));
+        place(k) = convert<value>(values(k));
       }
     }
   });
   __syncwarp();
-  batch<value, shape::per_thread> scanned;
-  ARGAND_UNROLL
-  for (int k = 0; k < shape::per_thread; ++k) {
-    scanned.items[k].set(run[k]);
-  }
-  scan_in_place(accumulator, scanned, held);
-  ARGAND_UNROLL
-  for (int k = 0; k < shape::per_thread; ++k) {
-    run[k] = scanned(k);
-  }
 
-  // A run that the end cuts short precedes nothing, so its total is not needed.
+  value* const run = of_warp + lane_index() * shape::padded_run;
+  const int held =
+      static_cast<int>(larger(smaller(n - warp_start - lane_index() * shape::run, index_t{shape::run}), index_t{0}));
   state through_lane = accumulator.identity();
-  if (held == shape::per_thread) {
-    through_lane = accumulator.of(scanned(shape::per_thread - 1));
-  }
+  for_each_step<shape>(run, held, [&](const auto& mine, const value* values) {
+    accumulator.add(through_lane, mine, [&](int k) { return values[k]; });
+  });
   through_lane = scan_lanes(accumulator, through_lane, warp_size);
-  if (lane_index() == warp_size - 1) {
-    of_warp[warp_index()] = through_lane;
+  if (TUNE_LATE > 0 && tile.order + TUNE_LATE + 1 < gridDim.x) {
+    source.fetch(prefetching_slots<shape::elements>{(tile.order + TUNE_LATE) * shape::elements});
   }
-  __syncthreads();
-  const state through_warp = scan_lanes(accumulator, of_warp[lane_index() % warps], warps);
-  const state total = from_lane(through_warp, warps - 1);
-  state in_tile = from_lane(through_warp, warp_index() - 1);
   const state in_warp = from_lane(through_lane, lane_index() - 1);
-  in_tile = accumulator.merge(warp_index() > 0 ? in_tile : accumulator.identity(),
-                              lane_index() > 0 ? in_warp : accumulator.identity());
-  const state before = accumulator.merge(tree.before(accumulator, tile, total), in_tile);
-
-  ARGAND_UNROLL
-  for (int k = 0; k < shape::per_thread; ++k) {
-    scanned.items[k].set(run[k]);
+  state before = tree.template before_warp<scan_threads / warp_size>(accumulator, tile, through_lane);
+  if (lane_index() > 0) {
+    before = accumulator.merge(before, in_warp);
   }
-  const scan_outputs<Kind, Accumulator, decltype(scanned)> outputs{accumulator, before, scanned};
-  ARGAND_UNROLL
-  for (int k = 0; k < shape::per_thread; ++k) {
-    if (k < held) {
-      run[k] = convert<value>(outputs(k));
+  for_each_step<shape>(run, held, [&](const auto& mine, value* values) {
+    const auto outputs = scan_batch<Kind>(accumulator, before, mine, [&](int k) { return values[k]; });
+    ARGAND_UNROLL
+    for (int k = 0; k < shape::step; ++k) {
+      values[k] = convert<value>(outputs(k));
     }
-  }
+  });
   __syncwarp();
-  shape::of_warp::visit(warp_start, lane_index(), n, [&](const auto& mine) {
-    sink.store(mine, [&](int k) { return convert<decltype(outputs(0))>(across(mine, k)); });
+
+  across_lanes(typename shape::writing{}, [&](const auto& mine, auto place) {
+    sink.store(mine, [&](int k) { return convert<decltype(accumulator.finish(before))>(place(k)); });
   });
 }
 

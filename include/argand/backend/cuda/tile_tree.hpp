@@ -37,24 +37,30 @@ template <class State> struct tile_tree {
 
   [[nodiscard]] index_t words() const { return levels == 0 ? 0 : nodes.words_for(nodes.places); }
 
-  /// The state before this block's tile. Every thread calls it, and those of warp 0 give the tile's `total`.
-  template <class Accumulator>
-  __device__ __forceinline__ State before(const Accumulator& accumulator, const arrival& tile, State total) const {
-    __shared__ shared_array<State, most_levels> of_level;
-    const int level = warp_index();
-    if (threadIdx.x == 0 && levels > 0) {
-      post(tile, 0, total);
+  /// The state before the calling warp's share of its tile. `through_warp` is that share's own, in the last lane.
+  template <int Warps, class Accumulator>
+  __device__ __forceinline__ State before_warp(const Accumulator& accumulator, const arrival& tile,
+                                               const State& through_warp) const {
+    // In the order of the elements: the initial value, the left siblings from the top level down, then the warps.
+    __shared__ shared_array<State, 1 + most_levels + Warps> parts;
+    const auto of_level = [&](int level) -> State& { return parts[levels - level]; };
+    if (lane_index() == warp_size - 1) {
+      parts[1 + levels + warp_index()] = through_warp;
+    } else if (threadIdx.x == 0) {
+      parts[0] = accumulator.initial();
     }
-    if (level < levels) {
-      const unsigned node = node_of(tile.order, level);
-      const int siblings = static_cast<int>(node % warp_size);
-      State left = accumulator.identity();
-      if (lane_index() < siblings) {
-        left = nodes.at(start_of(level, gridDim.x) + node - siblings + lane_index(), tile.tag).await();
-      }
-      left = merge_lanes(accumulator, left, siblings);
+    __syncthreads();
+    State total = accumulator.identity();
+    if (warp_index() == 0 && levels > 0) {
+      total = merge_lanes(accumulator, parts[1 + levels + lane_index() % Warps], Warps);
       if (lane_index() == 0) {
-        of_level[level] = left;
+        post(tile, 0, total);
+      }
+    }
+    for (int level = warp_index(); level < levels; level += Warps) {
+      const State left = left_siblings(accumulator, tile, level);
+      if (lane_index() == 0) {
+        of_level(level) = left;
         // Posted ahead of the barrier, or each group of 32 tiles would wait for the group before it.
         if (level == 0 && completes(tile, 1)) {
           total = accumulator.merge(left, total);
@@ -64,17 +70,23 @@ template <class State> struct tile_tree {
     }
     __syncthreads();
     for (int above = 2; threadIdx.x == 0 && completes(tile, above); ++above) {
-      total = accumulator.merge(of_level[above - 1], total);
+      total = accumulator.merge(of_level(above - 1), total);
       post(tile, above, total);
     }
-    State state = accumulator.initial();
-    for (int from_top = levels - 1; from_top >= 0; --from_top) {
-      state = accumulator.merge(state, of_level[from_top]);
-    }
-    return state;
+    const int count = 1 + levels + warp_index();
+    return from_lane(
+        merge_lanes(accumulator, lane_index() < count ? parts[lane_index()] : accumulator.identity(), count), 0);
   }
 
 private:
+  template <class Accumulator>
+  __device__ __forceinline__ State left_siblings(const Accumulator& accumulator, const arrival& tile, int level) const {
+    const unsigned node = node_of(tile.order, level);
+    const int siblings = static_cast<int>(node % warp_size);
+    const auto sibling = nodes.at(start_of(level, gridDim.x) + node - siblings + lane_index(), tile.tag);
+    return merge_lanes(accumulator, lane_index() < siblings ? sibling.await() : accumulator.identity(), siblings);
+  }
+
   __device__ __forceinline__ bool completes(const arrival& tile, int level) const {
     return level < levels && node_of(tile.order + 1, level) != node_of(tile.order, level);
   }

@@ -58,14 +58,9 @@ auto reduce(Policy& policy, index_t n, const Source& source, const Accumulator& 
 /// One pass on one thread: a parallel scan would read the input twice, and memory is what limits it.
 template <scan_kind Kind, class Source, class Accumulator, class Sink>
 void scan(index_t n, Source source, Accumulator accumulator, Sink sink) {
-  constexpr int count = 4;
-  using value = typename Accumulator::value_type;
   auto before = accumulator.initial();
-  for_each_batch<count>(0, n, [&](const auto& batch_slots) {
-    auto values = evaluate<value>(batch_slots, source.fetch(batch_slots));
-    scan_in_place(accumulator, values, batch_slots.held);
-    sink.store(batch_slots, scan_outputs<Kind, Accumulator, decltype(values)>{accumulator, before, values});
-    accumulator.add(before, lone_slot{}, repeated<value>{values(batch_slots.held - 1)});
+  for_each_batch<8>(0, n, [&](const auto& batch_slots) {
+    sink.store(batch_slots, scan_batch<Kind>(accumulator, before, batch_slots, source.fetch(batch_slots)));
   });
 }
 
