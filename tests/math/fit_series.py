@@ -26,12 +26,12 @@ class Series:
 SERIES = [
     Series("sin", "sin r = r + r^3 P(r^2)", mp.sin, lambda r: r, 3, (0.83, 0.786), (3, 6)),
     Series("cos", "cos r = 1 - r^2 / 2 + r^4 P(r^2)", mp.cos, lambda r: 1 - r * r / 2, 4, (0.83, 0.786), (3, 6)),
-    Series("sinh", "sinh r = r + r^3 P(r^2)", mp.sinh, lambda r: r, 3, (0.347, 0.347), (3, 5)),
+    Series("sinh", "sinh r = r + r^3 P(r^2)", mp.sinh, lambda r: r, 3, (0.347, 0.347), (2, 5)),
     Series("cosh", "cosh r = 1 + r^2 P(r^2)", mp.cosh, lambda _: 1, 2, (0.347, 0.347), (3, 5)),
     Series(
         "log", "2 atanh r = 2 r + r^3 P(r^2)", lambda r: 2 * mp.atanh(r), lambda r: 2 * r, 3, (0.172, 0.172), (3, 7)
     ),
-    Series("atan", "atan r = r + r^3 P(r^2)", mp.atan, lambda r: r, 3, (1, 1), (9, 20)),
+    Series("atan", "atan r = r + r^3 P(r^2)", mp.atan, lambda r: r, 3, (1, 1), (8, 20)),
 ]
 
 
@@ -75,20 +75,21 @@ def fit(series: Series, reach: float, terms: int, bits: int) -> tuple[list[float
 
 def overload(series: Series, is_double: bool) -> str:
     """The C++ function for one precision."""
-    real, bits, digits, suffix = ("double", 53, 17, "") if is_double else ("float", 24, 9, "F")
+    bits, digits, suffix = (53, 17, "") if is_double else (24, 9, "F")
     reach = series.reach[is_double]
     coefficients, error = fit(series, reach, series.terms[is_double], bits)
     literals = ", ".join(f"{c:.{digits}g}{suffix}" for c in coefficients)
-    return (
-        f"/// {series.formula} for |r| <= {reach}, to {float(error * 2**bits):.2f} u.\n"
-        f"ARGAND_INLINE {real} {series.name}_series({real} square) {{ return polynomial(square, {literals}); }}"
-    )
+    name = f"{series.name}_series"
+    definition = f"ARGAND_INLINE float {name}(float square) {{ return polynomial(square, {literals}); }}"
+    if is_double:
+        definition = f"ARGAND_DOUBLE_POLYNOMIAL({name}, {literals})"
+    return f"/// {series.formula} for |r| <= {reach}, to {float(error * 2**bits):.2g} u.\n{definition}"
 
 
 def main() -> None:
     mp.mp.prec = 300
     print("// Minimax polynomials, written by tests/math/fit_series.py. u is 2^-24 for float and 2^-53 for double.")
-    print("#pragma once\n\n#include <argand/scalar/math/real/arithmetic.hpp>\n\nnamespace argand::detail::math {\n")
+    print("#pragma once\n\n#include <argand/scalar/math/real/polynomial.hpp>\n\nnamespace argand::detail::math {\n")
     for series in SERIES:
         print(overload(series, is_double=False), overload(series, is_double=True), "", sep="\n")
     print("} // namespace argand::detail::math")

@@ -5,6 +5,7 @@
 #include <argand/scalar/math/exp.hpp>
 #include <argand/scalar/math/log.hpp>
 #include <argand/scalar/math/whole_power.hpp>
+#include <argand/scalar/multiply.hpp>
 
 namespace argand::detail::math {
 
@@ -50,7 +51,7 @@ template <class R, class W> ARGAND_INLINE cartesian<R> power_by_logarithm(cartes
       product.im = exact_fma(-turns, 4 * half_pi_low<R>, exact_fma(-turns, 4 * half_pi<R>, product.im));
     }
   }
-  return exp_times(product.re, unit_vector(product.im, reduce_rounded_angle(magnitude(product.im))));
+  return exp_times(product.re, rough_unit_vector(product.im));
 }
 
 template <class R> ARGAND_RARE cartesian<R> rare_whole_power(cartesian<R> z, int n) {
@@ -73,7 +74,10 @@ template <class R, class Z, class W> ARGAND_INLINE cartesian<R> complex_pow(Z z,
   if (n == 0) {
     return {1, 0};
   }
-  return is_ordinary(squared_modulus(base)) ? whole_power(base, 0, n) : rare_whole_power(base, n);
+  if (!is_ordinary(squared_modulus(base))) {
+    return rare_whole_power(base, n);
+  }
+  return n == 2 ? complex_product(base, base) : whole_power(base, 0, n);
 }
 
 } // namespace argand::detail::math

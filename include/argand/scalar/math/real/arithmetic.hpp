@@ -55,15 +55,6 @@ template <class R> ARGAND_INLINE R lone_product(R a, R b) {
   return product;
 }
 
-/// first + x * (second + x * (...)).
-template <class R, class... Rest> ARGAND_INLINE R polynomial([[maybe_unused]] R x, R first, Rest... rest) {
-  if constexpr (sizeof...(Rest) == 0) {
-    return first;
-  } else {
-    return exact_fma(polynomial(x, rest...), x, first);
-  }
-}
-
 /// 1 / x to 2 u, for a normal x with a normal result. The GPU's exact division would cost a branch.
 #ifdef __CUDA_ARCH__
 ARGAND_INLINE float reciprocal(float x) {
@@ -81,17 +72,22 @@ ARGAND_INLINE double reciprocal(double x) {
 template <class R> ARGAND_INLINE R reciprocal(R x) { return 1 / x; }
 #endif
 
-/// A product rounded to the nearest integer, as a real and as an int.
+/// A product rounded to the nearest integer.
 template <class R> struct nearest_integer {
   R real;
-  int whole; ///< Right modulo 2^22.
+  unsigned last_bits; ///< The last 22 are the integer's.
+
+  /// For an integer that an int can hold.
+  ARGAND_INLINE int whole() const { return static_cast<int>(last_bits - trailing_word(offset)); }
+
+  static constexpr R offset = by_precision<R>(0x1.8p23F, 0x1.8p52);
 };
 
 /// Adding 1.5 * 2^(digits - 1) leaves the integer in the last bits. Needs |a * b| < 2^(digits - 2).
 template <class R> ARGAND_INLINE nearest_integer<R> round_product(R a, R b) {
-  constexpr R offset = by_precision<R>(0x1.8p23F, 0x1.8p52);
+  constexpr R offset = nearest_integer<R>::offset;
   const R sum = exact_fma(a, b, offset);
-  return {sum - offset, static_cast<int>(trailing_word(sum) - trailing_word(offset))};
+  return {sum - offset, trailing_word(sum)};
 }
 
 } // namespace argand::detail::math

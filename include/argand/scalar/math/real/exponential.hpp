@@ -21,7 +21,7 @@ template <class R> ARGAND_INLINE reduced_exponent<R> reduce_exponent(R x) {
   const auto doublings = round_product(x, log2_e<R>);
   const R first = exact_fma(-doublings.real, ln2<R>, x);
   const R high = exact_fma(-doublings.real, ln2_low<R>, first);
-  return {{high, exact_fma(-doublings.real, ln2_low<R>, first - high)}, doublings.whole};
+  return {{high, exact_fma(-doublings.real, ln2_low<R>, first - high)}, doublings.whole()};
 }
 
 /// e^r to 1.3 u, for |r| <= ln 2 / 2.
@@ -55,7 +55,10 @@ template <class R> ARGAND_INLINE sinh_cosh_pair<R> sinh_cosh(R x) {
   const R sinh_tail = exact_fma(square * r, sinh_series(square), reduced.remainder.low);
   const R cosh_tail = square * cosh_series(square);
   const R sinh_head = exact_fma(cosh_k, r, sinh_k);
-  const R sinh_lost = exact_fma(cosh_k, r, sinh_k - sinh_head);
+  R sinh_lost = exact_fma(cosh_k, r, sinh_k - sinh_head);
+  if constexpr (significand_bits<R> % 2 == 1) { // Only then can sinh_k be a tie, and so be off by half an ulp.
+    sinh_lost += (rising - sinh_k) - falling;
+  }
   const R sinh_rest = exact_fma(sinh_k, cosh_tail, exact_fma(cosh_k, sinh_tail, sinh_lost));
   const R cosh_rest = exact_fma(sinh_k, r, exact_fma(sinh_k, sinh_tail, exact_fma(cosh_k, cosh_tail, falling)));
   return {{sinh_head, sinh_rest}, {rising, cosh_rest}, held_back};

@@ -45,8 +45,7 @@ template <class R> ARGAND_INLINE double_word<R> log_of_squares(R big, R small, i
   const auto sum = ordered_sum(first.high, second.high);
   const int k = nearest_exponent(sum.high);
   const auto coarse = ordered_sum(sum.high - power_of_two<R>(k), sum.low);
-  const auto fine = ordered_sum(coarse.high, first.low);
-  const R f = fine.high + ((coarse.low + fine.low) + second.low);
+  const R f = (coarse.high + first.low) + (coarse.low + second.low);
   return log_of_reduced(k + 2 * shift, f * power_of_two<R>(-k));
 }
 

@@ -21,14 +21,7 @@ template <class R> ARGAND_INLINE reduced_angle<R> reduce_ordinary_angle(R angle)
   const R first = exact_fma(-quarters.real, half_pi<R>, angle);
   const R high = first - lone_product(quarters.real, half_pi_low<R>);
   const R low = exact_fma(-quarters.real, half_pi_low<R>, first - high);
-  return {{high, exact_fma(-quarters.real, half_pi_lowest<R>, low)}, static_cast<unsigned>(quarters.whole)};
-}
-
-/// The same for an angle that is itself rounded, which makes an absolute error of u as good as a relative one.
-template <class R> ARGAND_INLINE reduced_angle<R> reduce_rounded_angle(R angle) {
-  const auto quarters = round_product(angle, two_over_pi<R>);
-  const R remainder = exact_fma(-quarters.real, half_pi_low<R>, exact_fma(-quarters.real, half_pi<R>, angle));
-  return {{remainder, 0}, static_cast<unsigned>(quarters.whole)};
+  return {{high, exact_fma(-quarters.real, half_pi_lowest<R>, low)}, quarters.last_bits};
 }
 
 /// 64 bits of 2 / pi, starting with the one that is worth 2^(63 - position).
