@@ -40,6 +40,8 @@ template <extreme Which> struct by_size {
 
 /// Finishes with the index, or -1 if there was no element.
 template <class T, class Beats> struct extremum_accumulator {
+  static constexpr bool is_portable =
+      is_same_v<Beats, by_size<extreme::least>> || is_same_v<Beats, by_size<extreme::greatest>>;
   struct state {
     room<T> best;
     index_t index;

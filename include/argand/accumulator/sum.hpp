@@ -6,6 +6,7 @@
 //   add(state, slots, values)   takes in a batch, whose elements come after those already in the state
 //   merge(a, b)                 the state of a's elements followed by b's
 //   finish(state)               the result
+// One that calls no functor of the caller's says `is_portable`: the host may merge states that a kernel made.
 // One that can scan also has a `value_type`,  `combine(x, y)` on two values, and `extend(state, x)`:
 // the result of the state's elements followed by x.
 #pragma once
@@ -98,6 +99,7 @@ template <class T, class Slots, class Values> struct terms_of {
 
 /// The sum in the number type T.
 template <class T> struct sum_accumulator {
+  static constexpr bool is_portable = true;
   using value_type = working_t<T>;
   using state = conditional_t<std::is_integral_v<T>, counted<value_type>, compensated<value_type>>;
   value_type init;

@@ -8,6 +8,7 @@ namespace argand::detail {
 /// Squares are summed as they are while a batch's sum lies well inside the range, which is nearly always. A batch
 /// outside it is scaled by a power of two first, and a state is kept at the scale of its largest batch.
 template <class R> struct sum_of_squares_accumulator {
+  static constexpr bool is_portable = true;
   enum class size : int { tiny, ordinary, huge };
   struct state {
     compensated<R> sum;

@@ -66,12 +66,9 @@ public:
   }
 
 private:
-  // Either call also makes the device's context current on a new thread, which looking up a pointer needs.
   void check_stream() const {
     if (stream_.waits) {
       stream_.require_able_to_wait();
-    } else {
-      static_cast<void>(stream_.is_capturing());
     }
   }
   template <class Memory> static void check(index_t n, const Memory& memory) {
@@ -79,8 +76,15 @@ private:
   }
   template <class Source, class Sink> void check(index_t n, const Source& source, const Sink& sink) const {
     check_stream();
-    check(n, source);
     check(n, sink);
+    // An input that is also the output has been looked up already.
+    source.for_each_buffer(n, [&](const buffer& in) {
+      bool known = false;
+      sink.for_each_buffer(n, [&](const buffer& out) { known = known || out.coincides(in); });
+      if (!known) {
+        require_reachable(in);
+      }
+    });
     require_no_partial_overlap(n, source, sink);
   }
 

@@ -12,7 +12,7 @@ __device__ __forceinline__ int warp_index() { return static_cast<int>(threadIdx.
 
 /// Shared memory for values whose type has a constructor.
 template <class T, int Count> struct shared_array {
-  alignas(T) unsigned char bytes[sizeof(T) * Count];
+  alignas(T) alignas(uint4) unsigned char bytes[sizeof(T) * Count];
   __device__ __forceinline__ T& operator[](int i) { return reinterpret<T*>(bytes)[i]; }
 };
 
@@ -29,19 +29,12 @@ template <class T> __device__ __forceinline__ T from_lane(const T& value, int la
 /// In the first of each `width` lanes, the merge of their states in lane order. `width` is a power of two.
 template <class Accumulator, class State>
 __device__ __forceinline__ State merge_lanes(const Accumulator& accumulator, State state, int width) {
-#ifdef TUNE_ROLL
-#pragma unroll 1
-  for (int distance = 1; distance < width; distance *= 2) {
-    state = accumulator.merge(state, from_lane(state, lane_index() ^ distance));
-  }
-#else
   ARGAND_UNROLL
   for (int distance = 1; distance < warp_size; distance *= 2) {
     if (distance < width) {
       state = accumulator.merge(state, from_lane(state, lane_index() ^ distance));
     }
   }
-#endif
   return state;
 }
 

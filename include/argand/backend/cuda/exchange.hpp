@@ -6,8 +6,6 @@
 
 #include <argand/backend/cuda/scratch.hpp>
 
-#include <chrono>
-
 namespace argand::detail::gpu {
 
 inline constexpr unsigned payload_bits = 32;
@@ -22,6 +20,9 @@ template <class T> struct pieces {
     pieces result{};
     memcpy(result.items, static_cast<const void*>(&value), sizeof(T));
     return result;
+  }
+  [[nodiscard]] ARGAND_INLINE uint2 pair(int i) const {
+    return {items[2 * i], items[smaller(2 * i + 1, words_in<T> - 1)]};
   }
   ARGAND_CALLS_EITHER_SIDE
   [[nodiscard]] ARGAND_INLINE T value() const {
@@ -42,17 +43,33 @@ template <class T, bool ToHost = false> struct letter {
 
   __device__ __forceinline__ void post(const T& value) const {
     const auto payload = pieces<T>::of(value);
-    const auto tagged = [&](int i) { return word{tag} << payload_bits | payload.items[smaller(i, words_in<T> - 1)]; };
     ARGAND_UNROLL
     for (int pair = 0; pair < pairs_in<T>; ++pair) {
-      word* const place = first + pair * stride;
-      const word low = tagged(2 * pair);
-      const word high = tagged(2 * pair + 1);
-      if constexpr (ToHost) {
-        asm volatile("st.relaxed.sys.global.v2.u64 [%0], {%1, %2};" ::"l"(place), "l"(low), "l"(high));
-      } else {
-        asm volatile("st.relaxed.gpu.global.v2.u64 [%0], {%1, %2};" ::"l"(place), "l"(low), "l"(high));
-      }
+      post_pair(pair, payload.pair(pair));
+    }
+  }
+
+  /// The same by a whole warp, a pair to each lane, so that it crosses the bus as one write.
+  __device__ __forceinline__ void post_together(const T& value, int lane) const {
+    const auto payload = pieces<T>::of(value);
+    uint2 mine = payload.pair(0);
+    ARGAND_UNROLL
+    for (int pair = 1; pair < pairs_in<T>; ++pair) {
+      mine = lane == pair ? payload.pair(pair) : mine;
+    }
+    if (lane < pairs_in<T>) {
+      post_pair(lane, mine);
+    }
+  }
+
+  __device__ __forceinline__ void post_pair(int pair, uint2 payload) const {
+    word* const place = first + pair * stride;
+    const word low = word{tag} << payload_bits | payload.x;
+    const word high = word{tag} << payload_bits | payload.y;
+    if constexpr (ToHost) {
+      asm volatile("st.relaxed.sys.global.v2.u64 [%0], {%1, %2};" ::"l"(place), "l"(low), "l"(high));
+    } else {
+      asm volatile("st.relaxed.gpu.global.v2.u64 [%0], {%1, %2};" ::"l"(place), "l"(low), "l"(high));
     }
   }
 
@@ -81,9 +98,6 @@ template <class T, bool ToHost = false> struct letter {
   __device__ __forceinline__ T await() const {
     pieces<T> payload;
     while (!try_read(payload)) {
-#ifdef TUNE_SLEEP
-      __nanosleep(TUNE_SLEEP);
-#endif
     }
     return payload.value();
   }
@@ -115,23 +129,5 @@ template <class T> struct exchange {
     return {memory + counter_words + 2 * place, 2 * places, tag};
   }
 };
-
-/// Returns what a kernel posts to pinned memory. Polling saves the two microseconds that waiting on the stream takes
-/// beyond that. It soon gives way to the stream, which reports a fault and waits as the program has asked it to.
-template <class T> T receive(const letter<T, true>& mail, const stream& on, bool may_poll) {
-  pieces<T> payload;
-  if (may_poll) {
-    constexpr std::chrono::microseconds patience{100};
-    const auto deadline = std::chrono::steady_clock::now() + patience;
-    do {
-      if (mail.try_read(payload)) {
-        return payload.value();
-      }
-    } while (std::chrono::steady_clock::now() < deadline);
-  }
-  on.wait();
-  check(mail.try_read(payload) ? cudaSuccess : cudaErrorLaunchFailure, "argand: the kernel ended without a result");
-  return payload.value();
-}
 
 } // namespace argand::detail::gpu

@@ -4,20 +4,13 @@
 #include <argand/backend/cuda/collective.hpp>
 #include <argand/backend/cuda/slots.hpp>
 
-#ifndef TUNE_MAP_PACKS
-#define TUNE_MAP_PACKS 2
-#endif
-#ifndef TUNE_MAP_THREADS
-#define TUNE_MAP_THREADS 256
-#endif
-
 namespace argand::detail::gpu {
 
-inline constexpr int map_threads = TUNE_MAP_THREADS;
+inline constexpr int map_threads = 128;
 
 template <class Source, class Sink> struct map_shape {
   static constexpr int pack = pack_for(larger(Source::widest, Sink::widest));
-  using packed = tiling<map_threads, pack, TUNE_MAP_PACKS>;
+  using packed = tiling<map_threads, pack, 2>;
   // For ragged ends and offset arrays. Neighbouring threads take neighbouring elements, so stores still fill sectors.
   using unpacked = tiling<map_threads, 1, packed::per_thread>;
 };
@@ -28,7 +21,7 @@ __global__ void __launch_bounds__(map_threads) map_kernel(index_t n, index_t pac
   const index_t start = blockIdx.x * shape::packed::elements;
   const auto copy = [&](const auto& mine) { sink.store(mine, source.fetch(mine)); };
   if (blockIdx.x < packed_tiles) {
-    copy(shape::packed::whole(start, thread_index()));
+    copy(shape::packed::template whole<fit::aligned>(start, thread_index()));
   } else {
     copy(shape::unpacked::partial(start, thread_index(), n));
   }
@@ -37,11 +30,12 @@ __global__ void __launch_bounds__(map_threads) map_kernel(index_t n, index_t pac
 template <class Source, class Sink> void map(const stream& on, index_t n, const Source& source, const Sink& sink) {
   using shape = map_shape<Source, Sink>;
   bool aligned = true;
-  sink.for_each_buffer(n, [&](const buffer& out) {
-    aligned = aligned && address_of(out.data) %
-                                 static_cast<unsigned>(access_for(shape::pack * static_cast<int>(out.element_bytes))) ==
-                             0;
-  });
+  const auto note = [&](const buffer& array) {
+    const auto pack_bytes = static_cast<unsigned>(access_for(shape::pack * static_cast<int>(array.element_bytes)));
+    aligned = aligned && (array.bytes == array.element_bytes || address_of(array.data) % pack_bytes == 0);
+  };
+  source.for_each_buffer(n, note);
+  sink.for_each_buffer(n, note);
   on.launch(map_kernel<Source, Sink>, divide_up(n, shape::packed::elements), map_threads, n,
             aligned ? n / shape::packed::elements : 0, source, sink);
 }

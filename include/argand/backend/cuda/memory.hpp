@@ -21,11 +21,7 @@ template <int Access, int Count, class T> __device__ __forceinline__ void load_a
   ARGAND_UNROLL
   for (unsigned i = 0; i < Count * sizeof(T) / Access; ++i) {
 
-#ifdef TUNE_LDCS
-    words[i] = __ldcs(reinterpret<const access_t<Access>*>(from) + i);
-#else
     words[i] = reinterpret<const access_t<Access>*>(from)[i];
-#endif
   }
   memcpy(static_cast<void*>(to), words, sizeof words);
 }
@@ -50,7 +46,7 @@ template <int Bytes> using access = std::integral_constant<int, Bytes>;
 template <class T, class Move> __device__ __forceinline__ void with_element_access(const char* bytes, Move move) {
   constexpr int wide = access_for(sizeof(T));
   constexpr int narrow = smaller(wide, static_cast<int>(least_alignment<T>()));
-  if (wide == narrow || address_of(bytes) % wide == 0) {
+  if (wide == narrow || __builtin_expect(address_of(bytes) % wide == 0, 1)) {
     move(access<wide>{});
   } else {
     move(access<narrow>{});

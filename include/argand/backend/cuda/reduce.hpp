@@ -2,13 +2,17 @@
 #pragma once
 
 #include <argand/backend/cuda/collective.hpp>
+#include <argand/backend/cuda/mailbox.hpp>
 #include <argand/backend/cuda/slots.hpp>
 
 #ifndef TUNE_THREADS
 #define TUNE_THREADS 256
 #endif
 #ifndef TUNE_PACKS
-#define TUNE_PACKS 4
+#define TUNE_PACKS 8
+#endif
+#ifndef TUNE_FEW
+#define TUNE_FEW 128
 #endif
 #ifndef TUNE_BLOCKS
 #define TUNE_BLOCKS 512
@@ -39,11 +43,19 @@ __device__ __forceinline__ auto accumulate_tiles(index_t n, const Source& source
   return state;
 }
 
+/// In warp 0's first lane, the state of this block's tiles.
+template <class Source, class Accumulator>
+__device__ __forceinline__ auto accumulate_block(index_t n, const Source& source, const Accumulator& accumulator) {
+  const index_t busy_threads = divide_up(n, index_t{pack_for(Source::widest)});
+  return merge_block<reduce_threads>(accumulator, accumulate_tiles(n, source, accumulator),
+                                     static_cast<int>(smaller(busy_threads, index_t{reduce_threads})));
+}
+
 /// Where the result of a reduction goes: to a sink, or to the host as a letter.
 template <class Sink> struct posting_to_sink {
   Sink sink;
   template <class T> __device__ __forceinline__ void post(const T& result) const {
-    sink.store(slots<1, 1, 1, true>{0}, repeated<T>{result});
+    sink.store(slots<1, 1, 1, fit::whole>{0}, repeated<T>{result});
   }
 };
 
@@ -59,10 +71,7 @@ __global__ void __launch_bounds__(reduce_threads)
   if (blocks > 1 && threadIdx.x == 0) {
     mine = states.arrive();
   }
-  auto state = accumulate_tiles(n, source, accumulator);
-  const index_t busy_threads = divide_up(n, index_t{pack_for(Source::widest)});
-  state =
-      merge_block<reduce_threads>(accumulator, state, static_cast<int>(smaller(busy_threads, index_t{reduce_threads})));
+  auto state = accumulate_block(n, source, accumulator);
   if (blocks > 1) {
     if (threadIdx.x == 0) {
       states.at(blockIdx.x, mine.tag).post(state);
@@ -84,6 +93,45 @@ __global__ void __launch_bounds__(reduce_threads)
   }
 }
 
+/// For a result that the host waits for, each of a few blocks posts its state straight to the host.
+template <class Source, class Accumulator>
+__global__ void __launch_bounds__(reduce_threads)
+    reduce_blocks_kernel(index_t n, Source source, Accumulator accumulator, word* mailbox, std::uint32_t tag) {
+  using state = typename Accumulator::state;
+  const state of_block = accumulate_block(n, source, accumulator);
+#ifdef TUNE_LANE0
+  if (threadIdx.x == 0) {
+    host_letter<state>(mailbox, blockIdx.x, tag).post(of_block);
+  }
+#else
+  if (warp_index() == 0) {
+    host_letter<state>(mailbox, blockIdx.x, tag).post_together(from_lane(of_block, 0), lane_index());
+  }
+#endif
+}
+
+inline constexpr int few_blocks = TUNE_FEW;
+
+/// Whether the host can merge an accumulator's states. It cannot call a device functor.
+template <class Accumulator, class = void> inline constexpr bool merges_on_host = false;
+template <class Accumulator>
+inline constexpr bool merges_on_host<Accumulator, enable_if_t<Accumulator::is_portable>> = true;
+
+/// Merges in the tree that merge_block has, so the bits are the same as if the device had done it.
+template <class Accumulator, class StateOf>
+auto merge_in_pairs(const Accumulator& accumulator, int count, StateOf state_of) {
+  typename Accumulator::state pending[8 * sizeof(int)];
+  int depth = 0;
+  for (int block = 0; block < count; ++block) {
+    pending[depth++] = state_of(block);
+    for (int completed = block; completed % 2 == 1 || (block == count - 1 && depth > 1); completed /= 2) {
+      --depth;
+      pending[depth - 1] = accumulator.merge(pending[depth - 1], pending[depth]);
+    }
+  }
+  return pending[0];
+}
+
 /// How to launch a reduction. An accumulator that merges in a way of its own specialises it.
 template <class Accumulator> struct reduce_launcher {
   using states = exchange<typename Accumulator::state>;
@@ -92,7 +140,11 @@ template <class Accumulator> struct reduce_launcher {
     constexpr index_t most_words = 60000; // Keeps the scratch of a large state under 512 KB.
     constexpr index_t most_blocks =
         std::clamp<index_t>(most_words / (2 * pairs_in<typename Accumulator::state>), 1, TUNE_BLOCKS);
-    return std::clamp<index_t>(divide_up(n, reduce_tiling<Source>::elements), 1, most_blocks);
+    // Few blocks are soonest merged. An input that outgrows the cache needs more loads in flight.
+    constexpr index_t most_tiles_for_few = 8 * few_blocks;
+    const index_t tiles = divide_up(n, reduce_tiling<Source>::elements);
+    return std::clamp<index_t>(tiles, 1,
+                               tiles <= most_tiles_for_few ? smaller(most_blocks, index_t{few_blocks}) : most_blocks);
   }
 
   static index_t words_for(index_t blocks) { return states::words_for(blocks); }
@@ -111,12 +163,23 @@ auto reduce(const stream& on, index_t n, const Source& source, const Accumulator
   using result = decltype(accumulator.finish(accumulator.initial()));
   const index_t blocks = launcher::template blocks_for<Source>(n);
   scratch memory(on, launcher::words_for(blocks), false);
-  const letter<result, true> mail{memory.mailbox(2 * pairs_in<result>), 2, memory.use()};
+  if constexpr (merges_on_host<Accumulator>) {
+    if (blocks <= few_blocks) {
+      using state = typename Accumulator::state;
+      word* const mailbox = memory.mailbox(few_blocks * host_letter_words<state>);
+      on.launch(reduce_blocks_kernel<Source, Accumulator>, blocks, reduce_threads, n, source, accumulator, mailbox,
+                memory.use());
+      receiver inbox(on, stores_v<Source>);
+      const state total = merge_in_pairs(accumulator, static_cast<int>(blocks), [&](int block) {
+        return inbox.receive(host_letter<state>(mailbox, block, memory.use()));
+      });
+      memory.mark_idle();
+      return accumulator.finish(total);
+    }
+  }
+  const auto mail = host_letter<result>(memory.mailbox(host_letter_words<result>), 0, memory.use());
   launcher::launch(on, blocks, memory.device(), n, source, accumulator, mail);
-  // The result can arrive just before the kernel ends. That is too early if it writes an output, or on a system
-  // where the host may not touch managed memory while any kernel runs.
-  const bool may_poll = !stores_v<Source> && device_attribute(cudaDevAttrConcurrentManagedAccess) != 0;
-  const result value = receive(mail, on, may_poll);
+  const result value = receiver(on, stores_v<Source>).receive(mail);
   memory.mark_idle();
   return value;
 }

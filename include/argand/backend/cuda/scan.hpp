@@ -58,19 +58,19 @@ __device__ __forceinline__ void for_each_step(Value* run, int held, Visit visit)
   if (held == Shape::run) {
 #pragma unroll 2
     for (int k = 0; k < Shape::run; k += Shape::step) {
-      visit(slots<1, Shape::step, 1, true>{k}, run + k);
+      visit(slots<1, Shape::step, 1, fit::whole>{k}, run + k);
     }
   } else {
 #pragma unroll 1
     for (int k = 0; k < held; k += Shape::step) {
-      visit(slots<1, Shape::step, 1, false>{k, held - k}, run + k);
+      visit(slots<1, Shape::step, 1, fit::partial>{k, held - k}, run + k);
     }
   }
 }
 
 /// Slots that ask the L2 cache for a later tile's memory, and give no values.
 template <int Elements> struct prefetching_slots {
-  using single = slots<1, 1, 1, true>;
+  using single = slots<1, 1, 1, fit::whole>;
   index_t first;
 
   template <class T> __device__ __forceinline__ int load(const char* bytes) const {
@@ -99,8 +99,9 @@ __global__ void __launch_bounds__(scan_threads, TUNE_SCAN_MIN)
   if (threadIdx.x == 0) {
     shared_tile = gridDim.x > 1 ? tree.nodes.arrive() : arrival{};
   }
-  if (TUNE_AHEAD > 0 && blockIdx.x + TUNE_AHEAD + 1 < gridDim.x) {
-    source.fetch(prefetching_slots<shape::elements>{(blockIdx.x + TUNE_AHEAD) * shape::elements});
+  constexpr unsigned ahead = TUNE_AHEAD * 1000000 / (shape::elements * Source::widest);
+  if (TUNE_AHEAD > 0 && gridDim.x > 2048 && blockIdx.x + ahead + 1 < gridDim.x) {
+    source.fetch(prefetching_slots<shape::elements>{(blockIdx.x + ahead) * shape::elements});
   }
   __syncthreads();
   const arrival tile = shared_tile;
@@ -136,9 +137,6 @@ __global__ void __launch_bounds__(scan_threads, TUNE_SCAN_MIN)
     accumulator.add(through_lane, mine, [&](int k) { return values[k]; });
   });
   through_lane = scan_lanes(accumulator, through_lane, warp_size);
-  if (TUNE_LATE > 0 && tile.order + TUNE_LATE + 1 < gridDim.x) {
-    source.fetch(prefetching_slots<shape::elements>{(tile.order + TUNE_LATE) * shape::elements});
-  }
   const state in_warp = from_lane(through_lane, lane_index() - 1);
   state before = tree.template before_warp<scan_threads / warp_size>(accumulator, tile, through_lane);
   if (lane_index() > 0) {

@@ -11,17 +11,23 @@ constexpr ARGAND_HOST_DEVICE int pack_for(int element_bytes) {
   return widest_access % element_bytes == 0 ? smaller(widest_access / element_bytes, 4) : 1;
 }
 
+enum class fit {
+  partial, ///< Only the elements less than `remaining` past `first` exist.
+  whole,
+  aligned ///< Whole, and every array is known to be aligned to a pack.
+};
+
 /// `Packs` runs of `Pack` consecutive elements, `Stride` elements apart, from `first`, which is a multiple of `Pack`.
-/// Unless `Whole`, only the elements less than `remaining` past `first` exist. Which thread gets which element does
+///  Which thread gets which element does
 /// not depend on the address: a weakly aligned array only takes narrower accesses.
-template <int Pack, int Packs, int Stride, bool Whole> struct slots {
-  using single = slots<1, 1, 1, true>;
+template <int Pack, int Packs, int Stride, fit Fit> struct slots {
+  using single = slots<1, 1, 1, fit::whole>;
   static constexpr int count = Pack * Packs;
   index_t first;
   int remaining = 0;
 
   static constexpr ARGAND_INLINE int offset(int k) { return k / Pack * Stride + k % Pack; }
-  [[nodiscard]] ARGAND_INLINE bool holds(int k) const { return Whole || offset(k) < remaining; }
+  [[nodiscard]] ARGAND_INLINE bool holds(int k) const { return Fit != fit::partial || offset(k) < remaining; }
   [[nodiscard]] ARGAND_INLINE index_t index(int k) const { return first + offset(k); }
 
   template <class T> __device__ __forceinline__ batch<T, count> load(const char* bytes) const {
@@ -62,9 +68,9 @@ private:
   __device__ __forceinline__ void for_each_access(Byte* bytes, Move move) const {
     constexpr int size = sizeof(T);
     Byte* const start = bytes + first * size;
-    if constexpr (Whole && Pack > 1) {
+    if constexpr (Fit == fit::aligned || (Fit == fit::whole && Pack > 1)) {
       constexpr int width = access_for(Pack * size);
-      if (address_of(bytes) % width == 0) {
+      if (Fit == fit::aligned || __builtin_expect(address_of(bytes) % width == 0, 1)) {
         ARGAND_UNROLL
         for (int k = 0; k < count; k += Pack) {
           move(access<width>{}, access<Pack>{}, start + offset(k) * size, k);
@@ -88,11 +94,13 @@ template <int Threads, int Pack, int Packs> struct tiling {
   static constexpr int threads = Threads;
   static constexpr int per_thread = Pack * Packs;
   static constexpr index_t elements = index_t{Threads} * per_thread;
-  template <bool Whole> using slots_t = slots<Pack, Packs, Threads * Pack, Whole>;
+  template <fit Fit> using slots_t = slots<Pack, Packs, Threads * Pack, Fit>;
 
-  static __device__ __forceinline__ slots_t<true> whole(index_t start, int thread) { return {start + thread * Pack}; }
+  template <fit Fit = fit::whole> static __device__ __forceinline__ slots_t<Fit> whole(index_t start, int thread) {
+    return {start + thread * Pack};
+  }
 
-  static __device__ __forceinline__ slots_t<false> partial(index_t start, int thread, index_t n) {
+  static __device__ __forceinline__ slots_t<fit::partial> partial(index_t start, int thread, index_t n) {
     return {start + thread * Pack, static_cast<int>(smaller(n - start, +elements)) - thread * Pack};
   }
 

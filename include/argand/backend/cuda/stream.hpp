@@ -17,6 +17,9 @@ struct stream {
   }
 
   [[nodiscard]] bool is_capturing() const {
+    if (handle == cudaStreamLegacy) {
+      return false;
+    }
     cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
     check(cudaStreamIsCapturing(handle, &status), "argand: the stream is not usable");
     return status != cudaStreamCaptureStatusNone;

@@ -52,7 +52,7 @@ template <class State> struct tile_tree {
     __syncthreads();
     State total = accumulator.identity();
     if (warp_index() == 0 && levels > 0) {
-      total = merge_lanes(accumulator, parts[1 + levels + lane_index() % Warps], Warps);
+      total = merge_lanes(accumulator, lane_index() < Warps ? parts[1 + levels + lane_index()] : total, Warps);
       if (lane_index() == 0) {
         post(tile, 0, total);
       }
