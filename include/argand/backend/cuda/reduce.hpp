@@ -27,18 +27,18 @@ using reduce_tiling =
     tiling<reduce_threads, pack_for(Source::widest), smaller(TUNE_PACKS, 16 / pack_for(Source::widest))>;
 
 /// The state of this thread's share of every gridDim.x-th tile.
-template <class Source, class Accumulator>
-__device__ __forceinline__ auto accumulate_tiles(index_t n, const Source& source, const Accumulator& accumulator) {
-  using tiles = reduce_tiling<Source>;
+template <class Source, class Accumulator, class Tiles = reduce_tiling<Source>>
+__device__ __forceinline__ auto accumulate_tiles(index_t n, const Source& source, const Accumulator& accumulator,
+                                                 Tiles /*shape*/ = {}) {
   auto state = blockIdx.x == 0 && threadIdx.x == 0 ? accumulator.initial() : accumulator.identity();
   const auto add = [&](const auto& mine) { accumulator.add(state, mine, source.fetch(mine)); };
-  index_t start = blockIdx.x * tiles::elements;
+  index_t start = blockIdx.x * Tiles::elements;
 #pragma unroll 1
-  for (; n - start >= tiles::elements; start += gridDim.x * tiles::elements) {
-    add(tiles::whole(start, thread_index()));
+  for (; n - start >= Tiles::elements; start += gridDim.x * Tiles::elements) {
+    add(Tiles::whole(start, thread_index()));
   }
   if (start < n) {
-    add(tiles::partial(start, thread_index(), n));
+    add(Tiles::partial(start, thread_index(), n));
   }
   return state;
 }
