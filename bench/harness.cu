@@ -9,12 +9,13 @@
 #include <algorithm>
 #include <chrono>
 #include <limits>
+#include <memory>
 #include <stdexcept>
 
 namespace bench {
 namespace {
 
-constexpr int rounds = 5;
+constexpr int rounds = 9;
 bool any_wrong = false;
 
 std::vector<void (*)()>& adders() {
@@ -28,10 +29,14 @@ double microseconds_of(const std::function<void()>& run) {
   return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count();
 }
 
-/// One call to warm up, then calls for about two milliseconds.
+/// One call to warm up, then calls for about a millisecond.
 void sample(const std::function<void()>& run, std::vector<double>& times) {
-  run();
-  for (double spent = 0; spent < 2000; spent += times.back()) {
+  const double first = microseconds_of(run);
+  if (first > 20000) {
+    times.push_back(first); // A call this long is its own warm-up, after the first round.
+    return;
+  }
+  for (double spent = 0; spent < 1000; spent += times.back()) {
     times.push_back(microseconds_of(run));
   }
 }
@@ -163,6 +168,56 @@ cublasHandle_t blas() {
     return created;
   }();
   return handle;
+}
+
+cublasHandle_t blas_on_device(cudaStream_t stream) {
+  static auto* const handle = [] {
+    cublasHandle_t created = nullptr;
+    check(cublasCreate(&created));
+    check(cublasSetPointerMode(created, CUBLAS_POINTER_MODE_DEVICE));
+    return created;
+  }();
+  if (stream != nullptr) {
+    check(cublasSetStream(handle, stream));
+    check(cublasSetWorkspace(handle, peer_scratch(), peer_scratch_bytes));
+  }
+  return handle;
+}
+
+std::function<void()> graph_of(const std::function<void(cudaStream_t)>& queue) {
+  static auto* const stream = [] {
+    // What a capture may not allocate.
+    peer_scratch();
+    blas_on_device(nullptr);
+    cudaStream_t created = nullptr;
+    check(cudaStreamCreateWithFlags(&created, cudaStreamNonBlocking));
+    return created;
+  }();
+  cudaGraph_t graph = nullptr;
+  cudaGraphExec_t executable = nullptr;
+  check(cudaDeviceSynchronize());
+  check(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+  queue(stream);
+  check(cudaStreamEndCapture(stream, &graph));
+  check(cudaGraphInstantiateWithFlags(&executable, graph, 0));
+  check(cudaGraphDestroy(graph));
+  return [owned = std::shared_ptr<CUgraphExec_st>(executable, cudaGraphExecDestroy)] {
+    check(cudaGraphLaunch(owned.get(), stream));
+    wait(stream);
+  };
+}
+
+char* arena::allocate(std::ptrdiff_t bytes) {
+  constexpr std::ptrdiff_t capacity = std::ptrdiff_t{7} << 30;
+  static char* const block = [] {
+    char* allocated = nullptr;
+    check(cudaMalloc(&allocated, capacity));
+    return allocated;
+  }();
+  char* const part = block + used_;
+  used_ += (bytes + 255) / 256 * 256;
+  check(used_ <= capacity ? cudaSuccess : cudaErrorMemoryAllocation);
+  return part;
 }
 
 void check(cudaError_t status) {

@@ -62,6 +62,24 @@ inline constexpr std::size_t peer_scratch_bytes = std::size_t{1} << 28;
 /// A handle on the default stream, in host pointer mode.
 cublasHandle_t blas();
 
+/// Another, on `stream` and in device pointer mode.
+cublasHandle_t blas_on_device(cudaStream_t stream);
+
+/// Captures what `queue` puts on a stream. The result launches that graph and waits.
+std::function<void()> graph_of(const std::function<void(cudaStream_t)>& queue);
+
+/// An allocator for Thrust's policies that hands out parts of one block, allocated beforehand. One lives at a time.
+class arena {
+public:
+  using value_type = char;
+  char* allocate(std::ptrdiff_t bytes);
+  static void deallocate(char* /*memory*/, std::size_t /*bytes*/) {}
+  template <class T> T* take(index_t count) { return reinterpret_cast<T*>(allocate(count * index_t{sizeof(T)})); }
+
+private:
+  std::ptrdiff_t used_ = 0;
+};
+
 /// The cuBLAS function for Z.
 template <class Z, class Single, class Double> auto for_precision(Single for_single, Double for_double) {
   if constexpr (is_single<Z>) {

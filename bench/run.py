@@ -1,7 +1,4 @@
-"""Runs the benchmark and writes its rows as CSV.
-
-Usage: run.py PROGRAM [--filter REGEX] [--results FOLDER]
-"""
+"""Runs the benchmark and writes its rows as CSV."""
 
 import argparse
 import csv
@@ -10,13 +7,14 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-Key = tuple[str, str, int]
-Times = dict[Key, dict[str, float]]
+import frameworks
+
+Times = dict[frameworks.Key, dict[str, float]]
 
 RESULTS = Path(__file__).parent / "results"
 
 
-def measure(program: Path, pattern: str) -> Times:
+def measure(program: Path, pattern: str, with_frameworks: bool) -> Times:
     """The median microseconds of each contender in each row. Fails if any result is wrong."""
     with tempfile.TemporaryDirectory() as folder:
         report = Path(folder) / "report.json"
@@ -26,21 +24,24 @@ def measure(program: Path, pattern: str) -> Times:
     for row in rows:
         op, kind, n = row["name"].split("/")[:3]
         times[op, kind, int(n)] = {name[3:]: value for name, value in row.items() if name.startswith("us:")}
+    for key, peers in frameworks.measure(times if with_frameworks else []).items():
+        times[key].update(peers)
     return times
 
 
-def write(times: Times, folder: Path) -> None:
-    """h100.csv has each row's fastest peer, and h100_peers.csv has all of them."""
-    with (folder / "h100.csv").open("w") as best_file, (folder / "h100_peers.csv").open("w") as all_file:
+def write(times: Times, folder: Path, name: str) -> None:
+    """NAME.csv has each row's fastest peer, and NAME_peers.csv has all of them. Host rows have no floor."""
+    with (folder / f"{name}.csv").open("w") as best_file, (folder / f"{name}_peers.csv").open("w") as all_file:
         best = csv.writer(best_file, lineterminator="\n")
         every = csv.writer(all_file, lineterminator="\n")
         best.writerow(["op", "type", "n", "argand_us", "peer", "peer_us", "floor_us"])
         every.writerow(["op", "type", "n", "peer", "peer_us"])
         for key, row in times.items():
-            peers = {name: time for name, time in row.items() if name not in ("argand", "floor")}
+            peers = {peer: time for peer, time in row.items() if peer not in ("argand", "floor")}
             fastest = min(peers, key=peers.__getitem__)
-            best.writerow([*key, f"{row['argand']:.2f}", fastest, f"{peers[fastest]:.2f}", f"{row['floor']:.2f}"])
-            every.writerows([*key, name, f"{time:.2f}"] for name, time in peers.items())
+            floor = f"{row['floor']:.2f}" if "floor" in row else ""
+            best.writerow([*key, f"{row['argand']:.2f}", fastest, f"{peers[fastest]:.2f}", floor])
+            every.writerows([*key, peer, f"{time:.2f}"] for peer, time in peers.items())
 
 
 def main() -> None:
@@ -48,8 +49,11 @@ def main() -> None:
     parser.add_argument("program", type=Path)
     parser.add_argument("--filter", default=".")
     parser.add_argument("--results", type=Path, default=RESULTS)
+    parser.add_argument("--name", default="h100")
+    parser.add_argument("--no-frameworks", action="store_true", help="leave out PyTorch, CuPy and JAX")
     arguments = parser.parse_args()
-    write(measure(arguments.program.resolve(), arguments.filter), arguments.results)
+    times = measure(arguments.program.resolve(), arguments.filter, not arguments.no_frameworks)
+    write(times, arguments.results, arguments.name)
 
 
 if __name__ == "__main__":

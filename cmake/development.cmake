@@ -36,16 +36,23 @@ if(ARGAND_WARNINGS_AS_ERRORS)
     $<$<COMPILE_LANGUAGE:CXX>:-Werror> $<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings -Xcompiler=-Werror>)
 endif()
 
+# Does nothing without micromamba, or if the package is there already.
+function(argand_install_from_conda package prefix)
+  find_program(ARGAND_MICROMAMBA micromamba)
+  if(ARGAND_MICROMAMBA AND NOT EXISTS ${prefix}/include)
+    message(STATUS "Installing ${package} into ${prefix}")
+    execute_process(COMMAND ${ARGAND_MICROMAMBA} create --yes --quiet --no-deps --prefix ${prefix} --override-channels
+                            --channel conda-forge ${package})
+  endif()
+endfunction()
+
 # Finds a package: an installed copy, else conda-forge's in the build folder, else a pinned download.
 function(argand_require name version)
   cmake_parse_arguments(PARSE_ARGV 2 arg "" "CONDA;REPOSITORY;TAG" "")
   set(prefix ${PROJECT_BINARY_DIR}/_deps/${name}-conda)
   find_package(${name} ${version} CONFIG QUIET GLOBAL PATHS ${prefix})
-  find_program(ARGAND_MICROMAMBA micromamba)
-  if(NOT ${name}_FOUND AND ARGAND_MICROMAMBA)
-    message(STATUS "Installing ${arg_CONDA} into ${prefix}")
-    execute_process(COMMAND ${ARGAND_MICROMAMBA} create --yes --quiet --no-deps --prefix ${prefix} --override-channels
-                            --channel conda-forge ${arg_CONDA})
+  if(NOT ${name}_FOUND)
+    argand_install_from_conda(${arg_CONDA} ${prefix})
     find_package(${name} ${version} CONFIG QUIET GLOBAL PATHS ${prefix})
   endif()
   if(${name}_FOUND)

@@ -14,7 +14,7 @@ function(argand_test name)
   catch_discover_tests(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:")
 endfunction()
 
-foreach(folder scalar math thrust algorithm exact mpi compile)
+foreach(folder scalar math thrust algorithm tensor exact mpi compile)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()

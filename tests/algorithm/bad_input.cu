@@ -1,10 +1,6 @@
 // Bad input gets a clear exception, nothing is written, and the context stays usable.
 #include "common.hpp"
 
-#define CHECK_REFUSED(call, reason)             \
-  CHECK_THROWS_AS(call, std::invalid_argument); \
-  CHECK_THROWS_WITH(call, test::ContainsSubstring(reason))
-
 TEST_ON_ALL_SYSTEMS("reversed, null, misaligned and overlapping ranges are refused") {
   const auto policy = TestType::policy();
   const auto values = test::small_integers<c64>(100);

@@ -14,6 +14,10 @@ using test::first_wrong;
 using test::wide;
 using test::widen;
 
+#define CHECK_REFUSED(call, reason)             \
+  CHECK_THROWS_AS(call, std::invalid_argument); \
+  CHECK_THROWS_WITH(call, test::ContainsSubstring(reason))
+
 /// Byte offsets that give an array of T every alignment down to that of one part.
 template <class T> std::vector<size_t> offsets_of() {
   std::vector<size_t> offsets;

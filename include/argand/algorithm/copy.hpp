@@ -1,7 +1,7 @@
 // Copying with conversion, within one memory or between the host's and the device's.
 #pragma once
 
-#include <argand/algorithm/dispatch.hpp>
+#include <argand/algorithm/broadcast.hpp>
 
 #ifdef __CUDACC__
 #include <argand/backend/cuda/transfer.hpp>
@@ -16,6 +16,10 @@ struct copy_within {
     const index_t n = length_of(first, last);
     backend.map(n, source_of(first), sink_of(out));
     return advanced(out, n);
+  }
+
+  template <class Backend, class Input, class Output> void operator()(Backend& backend, Input in, Output out) const {
+    broadcast(backend, convert_to<kernel_t<typename Output::value_type>>{}, view_of(out), view_of(in));
   }
 };
 
@@ -45,6 +49,7 @@ struct copy_algorithm : algorithm<copy_within> {
 
 /// copy([policy,] first, last, out) converts between any number types, except from complex to real, and returns the
 /// end of the output. Without a policy it crosses between host and device iterators, and waits.
+/// copy(policy, in, out) on mdspans crops, pads, transposes and broadcasts.
 inline constexpr detail::copy_algorithm copy{};
 
 } // namespace argand

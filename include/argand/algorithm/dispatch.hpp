@@ -11,6 +11,10 @@
 #include <argand/backend/cuda/backend.hpp>
 #endif
 
+namespace argand {
+struct tensor_ref;
+} // namespace argand
+
 namespace argand::detail {
 
 template <class Derived> const Derived& as_policy(const thrust::execution_policy<Derived>& policy) {
@@ -29,7 +33,7 @@ template <class Policy> auto backend_for(const Policy& policy) {
     return host::backend<Policy>(policy);
   } else {
 #ifdef __CUDACC__
-    return gpu::backend(gpu::stream::of(policy));
+    return gpu::backend_of<Policy>(policy);
 #else
     static_assert(never<Policy>, "argand: a file that runs an algorithm on the GPU must be compiled by nvcc");
 #endif
@@ -49,7 +53,13 @@ template <class Argument> using system_t = typename decltype(system_of<Argument>
 template <class Argument> inline constexpr bool names_system_v = !is_same_v<system_t<Argument>, thrust::any_system_tag>;
 template <class Argument> inline constexpr bool names_cuda_v = is_cuda_policy_v<system_t<Argument>>;
 
-template <class T> inline constexpr bool is_raw_pointer_v = std::is_pointer_v<T> && is_iterator_v<T>;
+/// Whether the argument is, or holds, a plain pointer.
+template <class T>
+inline constexpr bool is_raw_pointer_v =
+    (std::is_pointer_v<T> && is_iterator_v<T>) || is_mdspan_v<T> || is_same_v<T, tensor_ref>;
+template <class... Iterators>
+inline constexpr bool is_raw_pointer_v<thrust::zip_iterator<thrust::tuple<Iterators...>>> =
+    (is_raw_pointer_v<Iterators> || ...);
 
 template <class First = void, class... Rest> auto first_named_system() {
   if constexpr (std::is_void_v<First>) {

@@ -1,7 +1,7 @@
 // Applying a function to each element.
 #pragma once
 
-#include <argand/algorithm/dispatch.hpp>
+#include <argand/algorithm/broadcast.hpp>
 
 namespace argand {
 namespace detail {
@@ -21,11 +21,28 @@ struct transform_algorithm {
     backend.map(n, mapped(backend.bind(function), source_of(first), source_of(second)), sink_of(out));
     return advanced(out, n);
   }
+
+  template <class Backend, class A, class Output, class Function, enable_if_t<is_mdspan_v<A>, int> = 0>
+  void operator()(Backend& backend, A a, Output out, Function function) const {
+    broadcast(backend, backend.bind(function), view_of(out), view_of(a));
+  }
+
+  template <class Backend, class A, class B, class Output, class Function, enable_if_t<is_mdspan_v<A>, int> = 0>
+  void operator()(Backend& backend, A a, B b, Output out, Function function) const {
+    broadcast(backend, backend.bind(function), view_of(out), view_of(a), view_of(b));
+  }
+
+  template <class Backend, class A, class B, class C, class Output, class Function,
+            enable_if_t<is_mdspan_v<A>, int> = 0>
+  void operator()(Backend& backend, A a, B b, C c, Output out, Function function) const {
+    broadcast(backend, backend.bind(function), view_of(out), view_of(a), view_of(b), view_of(c));
+  }
 };
 
 } // namespace detail
 
 /// transform([policy,] first, last, [first2,] out, f) returns the end of the output, which may be an input itself.
+/// transform(policy, a, [b, [c,]] out, f) on mdspans broadcasts the inputs to the output's shape, as NumPy does.
 inline constexpr detail::algorithm<detail::transform_algorithm> transform{};
 
 } // namespace argand

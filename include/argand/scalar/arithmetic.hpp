@@ -31,7 +31,10 @@ struct subtract {
 };
 
 struct multiply {
-  template <class R> static constexpr ARGAND_INLINE auto apply(R a, R b) { return a * b; }
+  template <class R> static constexpr ARGAND_INLINE auto apply(R a, R b) {
+    // Two uint16_t would otherwise multiply as ints, and overflow.
+    return static_cast<conditional_t<cuda::std::is_unsigned_v<R> && sizeof(R) < sizeof(unsigned), unsigned, R>>(a) * b;
+  }
   template <class R> static constexpr ARGAND_INLINE cartesian<R> apply(cartesian<R> a, R b) {
     return {a.re * b, a.im * b};
   }

@@ -77,7 +77,11 @@ template <class To> struct convert_to {
 /// Computes each of the values once, as a T.
 ARGAND_CALLS_EITHER_SIDE
 template <class T, class Slots, class Values> ARGAND_INLINE auto evaluate(const Slots& slots, const Values& values) {
-  batch<T, Slots::count> result{};
+#ifdef __CUDA_ARCH__
+  batch<T, Slots::count> result;
+#else
+  batch<T, Slots::count> result{}; // GCC cannot see that the empty slots are never read.
+#endif
   ARGAND_UNROLL
   for (int k = 0; k < Slots::count; ++k) {
     if (slots.holds(k)) {

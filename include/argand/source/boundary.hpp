@@ -18,6 +18,10 @@ inline constexpr bool
     is_iterator_v<T, void_t<typename std::iterator_traits<T>::iterator_category, decltype(*declval<T&>())>> =
         !std::is_function_v<std::remove_pointer_t<T>>;
 
+template <class T, class = void> inline constexpr bool is_mdspan_v = false;
+template <class T>
+inline constexpr bool is_mdspan_v<T, void_t<typename T::extents_type, decltype(declval<T>().data_handle())>> = true;
+
 template <class T> inline constexpr bool is_zip_v = false;
 template <class Iterators> inline constexpr bool is_zip_v<thrust::zip_iterator<Iterators>> = true;
 

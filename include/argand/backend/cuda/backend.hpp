@@ -2,9 +2,12 @@
 #pragma once
 
 #include <argand/backend/cuda/map.hpp>
+#include <argand/backend/cuda/map_strided.hpp>
 #include <argand/backend/cuda/reachable.hpp>
 #include <argand/backend/cuda/reduce.hpp>
+#include <argand/backend/cuda/reduce_segments.hpp>
 #include <argand/backend/cuda/scan.hpp>
+#include <argand/backend/cuda/temporary.hpp>
 
 namespace argand::detail::gpu {
 
@@ -65,7 +68,20 @@ public:
     }
   }
 
-private:
+  template <class Shape, class Source, class Sink>
+  void map_strided(const Shape& shape, const Source& source, const Sink& sink) const {
+    check_strided(source, sink);
+    gpu::map_strided(stream_, shape, source, sink);
+    stream_.wait_unless_nosync();
+  }
+
+  template <class Shape, class Source, class Accumulator, class Sink>
+  void reduce_segments(const Shape& shape, const Source& source, const Accumulator& accumulator,
+                       const Sink& sink) const {
+    check_strided(source, sink);
+    gpu::reduce_segments(stream_, shape, source, accumulator, sink);
+  }
+
   void check_stream() const {
     if (stream_.waits) {
       stream_.require_able_to_wait();
@@ -73,6 +89,14 @@ private:
   }
   template <class Memory> static void check(index_t n, const Memory& memory) {
     memory.for_each_buffer(n, [](const buffer& each) { require_reachable(each); });
+  }
+
+private:
+  // Strided arrays know their own sizes, and the caller has looked for overlaps.
+  template <class Source, class Sink> void check_strided(const Source& source, const Sink& sink) const {
+    check_stream();
+    check(0, source);
+    check(0, sink);
   }
   template <class Source, class Sink> void check(index_t n, const Source& source, const Sink& sink) const {
     check_stream();
@@ -89,6 +113,19 @@ private:
   }
 
   stream stream_;
+};
+
+/// Adds the one thing that depends on the policy's type, so that the rest is compiled once for all policies.
+template <class Policy> class backend_of : public backend {
+public:
+  explicit backend_of(const Policy& policy) : backend(stream::of(policy)), policy_(policy) {}
+
+  std::shared_ptr<char> allocate(index_t bytes) {
+    return on().waits ? allocate_from(policy_, on(), bytes) : allocate_on(on(), bytes);
+  }
+
+private:
+  Policy policy_;
 };
 
 } // namespace argand::detail::gpu

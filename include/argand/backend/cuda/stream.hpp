@@ -8,6 +8,12 @@
 
 namespace argand::detail::gpu {
 
+struct grid {
+  index_t x;
+  index_t y;
+  grid(index_t blocks, index_t rows = 1) : x(blocks), y(rows) {}
+};
+
 struct stream {
   cudaStream_t handle;
   bool waits; ///< False under par_nosync.
@@ -49,12 +55,12 @@ struct stream {
 
   /// Unlike <<<>>> with cudaGetLastError, this reports no error that the caller's earlier calls left behind.
   template <class... Parameters>
-  void launch(void (*kernel)(Parameters...), index_t blocks, int threads,
+  void launch(void (*kernel)(Parameters...), grid blocks, int threads,
               const typename identity<Parameters>::type&... arguments) const {
-    require_launchable(blocks);
+    require_launchable(blocks.x);
     void* addresses[] = {const_cast<void*>(static_cast<const void*>(&arguments))...};
-    check(cudaLaunchKernel(kernel, dim3(static_cast<unsigned>(blocks)), dim3(static_cast<unsigned>(threads)), addresses,
-                           0, handle),
+    check(cudaLaunchKernel(kernel, dim3(static_cast<unsigned>(blocks.x), static_cast<unsigned>(blocks.y)),
+                           dim3(static_cast<unsigned>(threads)), addresses, 0, handle),
           "argand: the kernel could not be launched");
   }
 };

@@ -1,24 +1,30 @@
-// Device memory that is too large to cache, allocated and freed in stream order.
+// Device memory that is too large to cache.
 #pragma once
 
 #include <argand/backend/cuda/stream.hpp>
 
+#include <thrust/memory.h>
+
+#include <memory>
+
 namespace argand::detail::gpu {
 
-class temporary {
-public:
-  temporary(const stream& on, index_t size) : stream_(on.handle) {
-    check(cudaMallocAsync(&bytes_, static_cast<std::size_t>(size), stream_), "argand: allocating temporary memory");
-  }
-  temporary(const temporary&) = delete;
-  temporary& operator=(const temporary&) = delete;
-  ~temporary() { cudaFreeAsync(bytes_, stream_); }
+/// Allocated and freed in stream order, so nothing waits and a graph can capture it.
+inline std::shared_ptr<char> allocate_on(const stream& on, index_t size) {
+  char* bytes = nullptr;
+  check(cudaMallocAsync(&bytes, static_cast<std::size_t>(size), on.handle), "argand: allocating temporary memory");
+  return {bytes, [handle = on.handle](char* memory) { cudaFreeAsync(memory, handle); }};
+}
 
-  [[nodiscard]] char* bytes() const { return bytes_; }
-
-private:
-  cudaStream_t stream_;
-  char* bytes_ = nullptr;
-};
+/// From the policy's allocator, for a call that waits. It is returned once the stream is idle, after an error too.
+template <class Policy> std::shared_ptr<char> allocate_from(Policy& policy, const stream& on, index_t size) {
+  const auto block = thrust::get_temporary_buffer<char>(policy, size);
+  return {thrust::raw_pointer_cast(block.first), [&policy, block, handle = on.handle](char* /*memory*/) {
+            // Thrust's allocator throws if the context has failed, and the context then frees the memory.
+            if (cudaStreamSynchronize(handle) == cudaSuccess) {
+              thrust::return_temporary_buffer(policy, block.first, block.second);
+            }
+          }};
+}
 
 } // namespace argand::detail::gpu

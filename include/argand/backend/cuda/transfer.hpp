@@ -26,7 +26,7 @@ public:
     source_or_sink().for_each_buffer(
         n, [](const buffer& each) { Backend::is_device ? require_reachable(each) : require_usable(each); });
     if constexpr (!is_direct && Backend::is_device) {
-      device_ = std::make_unique<temporary>(on, chunk * index_t{sizeof(Wire)});
+      device_ = allocate_on(on, chunk * index_t{sizeof(Wire)});
     } else if constexpr (!is_direct) {
       host_.resize(static_cast<std::size_t>(chunk) * sizeof(Wire));
     }
@@ -36,7 +36,7 @@ public:
     if constexpr (is_direct) {
       return detail::raw_address(advanced(first_, start));
     } else {
-      return Backend::is_device ? device_->bytes() : host_.data();
+      return Backend::is_device ? device_.get() : host_.data();
     }
   }
 
@@ -50,7 +50,7 @@ private:
   }
 
   Iterator first_;
-  std::unique_ptr<temporary> device_;
+  std::shared_ptr<char> device_;
   std::vector<char> host_;
 };
 

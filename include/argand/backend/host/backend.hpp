@@ -2,6 +2,7 @@
 #pragma once
 
 #include <argand/backend/host/primitives.hpp>
+#include <argand/backend/host/strided.hpp>
 
 namespace argand::detail::host {
 
@@ -49,10 +50,26 @@ public:
     }
   }
 
-private:
+  template <class Shape, class Source, class Sink>
+  void map_strided(const Shape& shape, const Source& source, const Sink& sink) {
+    check(0, source);
+    check(0, sink);
+    host::map_strided(policy_, shape, source, sink);
+  }
+
+  template <class Shape, class Source, class Accumulator, class Sink>
+  void reduce_segments(const Shape& shape, const Source& source, const Accumulator& accumulator, const Sink& sink) {
+    check(0, source);
+    check(0, sink);
+    host::reduce_segments(policy_, shape, source, accumulator, sink);
+  }
+
+  static void check_stream() {}
   template <class Memory> static void check(index_t n, const Memory& memory) {
     memory.for_each_buffer(n, [](const buffer& each) { require_usable(each); });
   }
+
+private:
   template <class Source, class Sink> static void check(index_t n, const Source& source, const Sink& sink) {
     check(n, source);
     check(n, sink);

@@ -1,0 +1,187 @@
+// Rows for the reductions along the middle axis of outer x length x inner. frameworks.py adds peers to them by name.
+#include <newest_cub.hpp>
+#include <peers.hpp>
+#include <shapes.hpp>
+
+#include <argand/argand.hpp>
+
+#include <thrust/fill.h>
+#include <thrust/iterator/discard_iterator.h>
+#include <thrust/reduce.h>
+#include <thrust/tabulate.h>
+
+namespace bench {
+namespace {
+
+using thrust::device;
+
+struct box {
+  index_t outer;
+  index_t length;
+  index_t inner;
+
+  box(const shape& pattern, index_t n) {
+    const shape extents = resolved(pattern, n);
+    outer = extents[0];
+    length = extents[1];
+    inner = extents[2];
+  }
+  [[nodiscard]] index_t results() const { return outer * inner; }
+  [[nodiscard]] index_t size() const { return results() * length; }
+  template <class T> auto in(const T* data) const { return row_major(data, outer, length, inner); }
+  template <class T> auto out(T* data) const { return row_major(data, outer, inner); }
+
+  /// Element j of a result's axis.
+  [[nodiscard]] __host__ __device__ index_t at(index_t result, index_t j) const {
+    return (result / inner * length + j) * inner + result % inner;
+  }
+};
+
+/// A thread for each result, in double. It checks every row, and is a peer where the axis is short.
+template <class Z> struct loop_sum {
+  box shape;
+  const Z* x;
+  const Z* y;
+  __device__ Z operator()(index_t result) const {
+    cuDoubleComplex sum{};
+    for (index_t j = 0, i = shape.at(result, 0); j < shape.length; ++j, i += shape.inner) {
+      sum += y == nullptr ? x[i] : conjugate_product<Z>{}(x[i], y[i]);
+    }
+    return argand::complex_cast<Z>(sum);
+  }
+};
+
+template <class Z> struct loop_largest_norm {
+  box shape;
+  const Z* x;
+  const index_t* found;
+  __device__ real_of<Z> operator()(index_t result) const {
+    real_of<Z> largest = 0;
+    for (index_t j = 0, i = shape.at(result, 0); found == nullptr && j < shape.length; ++j, i += shape.inner) {
+      largest = max(largest, squared_modulus<Z>{}(x[i]));
+    }
+    return found == nullptr ? largest : squared_modulus<Z>{}(x[shape.at(result, found[result])]);
+  }
+};
+
+template <class T, class Loop> contender loop_peer(T* out, const box& shape, Loop loop) {
+  return {"Thrust", [=] { thrust::tabulate(device, out, out + shape.results(), loop); }};
+}
+
+template <class Z> const Z* ones() {
+  static const Z* const memory = [] {
+    Z* allocated = nullptr;
+    check(cudaMalloc(&allocated, most_elements * sizeof(Z)));
+    thrust::fill_n(device, allocated, most_elements, Z{1, 0});
+    return allocated;
+  }();
+  return memory;
+}
+
+template <class Z> contender gemv_peer(const box& shape, const Z* x, Z* out) {
+  return {"cuBLAS", [=, vector = ones<Z>()] {
+            const Z one{1, 0};
+            const Z zero{};
+            const auto length = static_cast<int>(shape.length);
+            const auto outer = static_cast<int>(shape.outer);
+            const auto inner = static_cast<int>(shape.inner);
+            const auto gemv = for_precision<Z>(cublasCgemv, cublasZgemv);
+            if (inner == 1) {
+              check(gemv(blas(), CUBLAS_OP_T, length, outer, &one, x, length, vector, 1, &zero, out, 1));
+            } else if (outer == 1) {
+              check(gemv(blas(), CUBLAS_OP_N, inner, length, &one, x, inner, vector, 1, &zero, out, 1));
+            } else {
+              check(for_precision<Z>(cublasCgemvStridedBatched, cublasZgemvStridedBatched)(
+                  blas(), CUBLAS_OP_N, inner, length, &one, x, inner, shape.length * inner, vector, 1, 0, &zero, out, 1,
+                  inner, outer));
+            }
+            wait();
+          }};
+}
+
+constexpr index_t longest_loop = 20000;
+
+template <class Z> row sum_row(const box& shape) {
+  const auto data = arrays_of<Z>();
+  std::vector<contender> contenders{
+      {"argand", [=] { argand::reduce_axis(device, shape.in(data.x), 1, shape.out(data.out)); }},
+      gemv_peer(shape, data.x, data.reference)};
+  if (shape.length <= 16) {
+    contenders.push_back(loop_peer(data.reference, shape, loop_sum<Z>{shape, data.x, nullptr}));
+  }
+  const auto cub = [=] {
+    return newest_cub_sum_rows(peer_scratch(), peer_scratch_bytes, data.x, data.reference, shape.outer,
+                               static_cast<int>(shape.length));
+  };
+  if (shape.inner == 1 && shape.length <= longest_loop && cub() != cudaErrorNotSupported) {
+    contenders.push_back({"CUB fixed-size", [=] {
+                            check(cub());
+                            wait();
+                          }});
+  }
+  const double peer_error = 4 * std::sqrt(static_cast<double>(shape.length));
+  return writing_row(bytes_in<Z>(1, shape.size() + shape.results()), contenders, data.out, data.reference,
+                     shape.results(), peer_error);
+}
+
+template <class Z> row dotc_row(const box& shape) {
+  const auto data = arrays_of<Z>();
+  const auto ours = [=] {
+    argand::transform_reduce_axis(device, shape.in(data.x), shape.in(data.y), 1, shape.out(data.out),
+                                  argand::op::conj_multiplies{});
+  };
+  return writing_row(bytes_in<Z>(1, 2 * shape.size() + shape.results()),
+                     {{"argand", ours}, loop_peer(data.reference, shape, loop_sum<Z>{shape, data.x, data.y})}, data.out,
+                     data.reference, shape.results(), 16);
+}
+
+template <class Z> row argmax_row(const box& shape) {
+  using R = real_of<Z>;
+  const auto data = arrays_of<Z>();
+  auto* const found = reinterpret_cast<index_t*>(data.out);
+  R* const expected = argand::pointer_cast<R>(data.reference);
+  R* const reached = expected + shape.results();
+  const contender ours{"argand", [=] { argand::argmax_axis(device, shape.in(data.x), 1, shape.out(found)); }};
+  const contender theirs = loop_peer(expected, shape, loop_largest_norm<Z>{shape, data.x, nullptr});
+  return {bytes_in<Z>(1, shape.size()) + bytes_in<index_t>(1, shape.results()), {ours, theirs}, [=] {
+            ours.run();
+            theirs.run();
+            loop_peer(reached, shape, loop_largest_norm<Z>{shape, data.x, found}).run();
+            return agree(reached, expected, shape.results(), 2);
+          }};
+}
+
+template <class Z> void add_axes() {
+  const auto add = [](const std::string& op, const std::vector<shape>& patterns, row (*make)(const box&)) {
+    for (const shape& pattern : patterns) {
+      add_rows(op + " " + text_of(pattern), name_of<Z>, large_sizes, [=](index_t n) { return make(box(pattern, n)); });
+    }
+  };
+  add("reduce_axis",
+      {{rest, 2, 1},
+       {rest, 3, 1},
+       {rest, 8, 1},
+       {rest, 21, 1},
+       {rest, 64, 1},
+       {rest, 100, 1},
+       {rest, 1500, 1},
+       {rest, 1 << 24, 1},
+       {1, rest, 3},
+       {1, rest, 64},
+       {1, rest, 5000},
+       {1, 2, rest},
+       {1, 16, rest},
+       {rest, 100, 3},
+       {rest, 50, 200}},
+      sum_row<Z>);
+  add("dotc_axis", {{rest, 64, 1}, {1, 16, rest}}, dotc_row<Z>);
+  add("argmax_axis", {{rest, 8, 1}, {rest, 16384, 1}, {1, 64, rest}}, argmax_row<Z>);
+}
+
+const rows registered([] {
+  add_axes<cuComplex>();
+  add_axes<cuDoubleComplex>();
+});
+
+} // namespace
+} // namespace bench

@@ -1,0 +1,125 @@
+// Rows for broadcasts, transposes and kron. frameworks.py adds peers to them by name.
+#include <peers.hpp>
+#include <shapes.hpp>
+
+#include <argand/argand.hpp>
+
+#include <thrust/tabulate.h>
+
+namespace bench {
+namespace {
+
+using thrust::device;
+
+// The peers index in 32 bits, which is their best.
+template <class Z> struct by_vector {
+  const Z* matrix;
+  const Z* vector;
+  unsigned columns;
+  bool along_rows;
+  __device__ Z operator()(unsigned i) const { return matrix[i] * vector[along_rows ? i % columns : i / columns]; }
+};
+
+template <class Z> struct cropped {
+  const Z* matrix;
+  unsigned columns;
+  unsigned pitch;
+  __device__ Z operator()(unsigned i) const { return matrix[i / columns * pitch + i % columns]; }
+};
+
+template <class Z> struct kron_entry {
+  const Z* a;
+  const Z* b;
+  unsigned m;
+  unsigned p;
+  __device__ Z operator()(unsigned i) const {
+    const unsigned y = i / (m * p);
+    const unsigned x = i % (m * p);
+    return a[y / p * m + x / p] * b[y % p * p + x % p];
+  }
+};
+
+template <class Z, class Entry>
+row tabulated_row(double elements_moved, index_t n, std::function<void()> ours, Entry entry) {
+  const auto data = arrays_of<Z>();
+  return writing_row(elements_moved * sizeof(Z),
+                     {{"argand", std::move(ours)},
+                      {"Thrust", [=] { thrust::tabulate(device, data.reference, data.reference + n, entry); }}},
+                     data.out, data.reference, n);
+}
+
+template <class Z> row multiply_row(index_t height, index_t width, bool by_row) {
+  const auto data = arrays_of<Z>();
+  const auto vector = row_major(data.y, by_row ? 1 : height, by_row ? width : 1);
+  const auto ours = [=] {
+    argand::transform(device, row_major(data.x, height, width), vector, row_major(data.out, height, width),
+                      argand::op::multiplies{});
+  };
+  return tabulated_row<Z>(static_cast<double>(2 * height * width + (by_row ? width : height)), height * width, ours,
+                          by_vector<Z>{data.x, data.y, static_cast<unsigned>(width), by_row});
+}
+
+template <class Z> row crop_row(index_t height, index_t pitch) {
+  const auto data = arrays_of<Z>();
+  const index_t width = pitch - 2;
+  using extents = cuda::std::dextents<index_t, 2>;
+  const cuda::std::mdspan<const Z, extents, cuda::std::layout_stride> block(
+      data.x + 1, {extents(height, width), cuda::std::array<index_t, 2>{pitch, 1}});
+  return tabulated_row<Z>(
+      static_cast<double>(2 * height * width), height * width,
+      [=] { argand::copy(device, block, row_major(data.out, height, width)); },
+      cropped<Z>{data.x + 1, static_cast<unsigned>(width), static_cast<unsigned>(pitch)});
+}
+
+template <class Z> row transpose_row(index_t height, index_t width) {
+  const auto data = arrays_of<Z>();
+  const cuda::std::mdspan<const Z, cuda::std::dextents<index_t, 2>, cuda::std::layout_left> transposed(data.x, width,
+                                                                                                       height);
+  const auto geam = [=, h = static_cast<int>(height), w = static_cast<int>(width)] {
+    const Z one{1, 0};
+    const Z zero{};
+    check(for_precision<Z>(cublasCgeam, cublasZgeam)(blas(), CUBLAS_OP_T, CUBLAS_OP_N, h, w, &one, data.x, w, &zero,
+                                                     data.reference, h, data.reference, h));
+    wait();
+  };
+  return writing_row(
+      bytes_in<Z>(2, height * width),
+      {{"argand", [=] { argand::copy(device, transposed, row_major(data.out, width, height)); }}, {"cuBLAS", geam}},
+      data.out, data.reference, height * width);
+}
+
+template <class Z> void add_broadcasts() {
+  const auto add = [](const std::string& op, const std::vector<shape>& patterns, auto make) {
+    for (const shape& pattern : patterns) {
+      add_rows(op + " " + text_of(pattern), name_of<Z>, large_sizes,
+               [=](index_t n) { return make(resolved(pattern, n)[0], resolved(pattern, n)[1]); });
+    }
+  };
+  add("multiply_by_row", {{rest, 3}, {rest, 1000}, {16, rest}},
+      [](index_t height, index_t width) { return multiply_row<Z>(height, width, true); });
+  add("multiply_by_column", {{rest, 3}, {rest, 1000}},
+      [](index_t height, index_t width) { return multiply_row<Z>(height, width, false); });
+  add("crop", {{rest, 130}}, crop_row<Z>);
+  add("transpose", {{rest, 4096}, {rest, 1001}, {rest, 3}, {3, rest}, {rest, 16}, {16, rest}}, transpose_row<Z>);
+
+  for (const shape& sides : std::vector<shape>{{128, 64}, {4096, 2}, {3, 3001}}) {
+    const index_t m = sides[0];
+    const index_t p = sides[1];
+    add_rows("kron " + text_of({m, m}) + " " + text_of({p, p}), name_of<Z>, {m * m * p * p}, [=](index_t n) {
+      const auto data = arrays_of<Z>();
+      const auto ours = [=] {
+        argand::kron(device, row_major(data.x, m, m), row_major(data.y, p, p), row_major(data.out, m * p, m * p));
+      };
+      return tabulated_row<Z>(static_cast<double>(n + m * m + p * p), n, ours,
+                              kron_entry<Z>{data.x, data.y, static_cast<unsigned>(m), static_cast<unsigned>(p)});
+    });
+  }
+}
+
+const rows registered([] {
+  add_broadcasts<cuComplex>();
+  add_broadcasts<cuDoubleComplex>();
+});
+
+} // namespace
+} // namespace bench

@@ -1,0 +1,44 @@
+// Map over strided arrays on the device.
+#pragma once
+
+#include <argand/backend/cuda/stream.hpp>
+#include <argand/backend/cuda/strided_slots.hpp>
+#include <argand/backend/cuda/walk.hpp>
+
+namespace argand::detail::gpu {
+
+inline constexpr int strided_threads = 256;
+
+template <int Operands, int Capacity, int PerThread, class Source, class Sink>
+__global__ void __launch_bounds__(strided_threads)
+    map_strided_kernel(const __grid_constant__ walk<Operands, Capacity, PerThread> plan, Source source, Sink sink) {
+  const index_t place = index_t{blockIdx.x} * strided_threads + threadIdx.x;
+  if (place >= plan.threads.size) {
+    return;
+  }
+  const auto at = plan.threads.at(place);
+  const index_t remaining = plan.unrolled_limit - at.of[plan.unrolled];
+  if (remaining <= 0 || at.of[plan.blocked] >= plan.blocked_limit) {
+    return;
+  }
+  strided_slots<Operands, PerThread> mine{{{}, plan.step, PerThread}};
+  ARGAND_UNROLL
+  for (int i = 0; i < Operands; ++i) {
+    mine.start.of[i] = at.of[i];
+  }
+  if (remaining <= plan.unrolled_step * (PerThread - 1)) {
+    mine.held = divide_up(static_cast<int>(remaining), static_cast<int>(plan.unrolled_step));
+  }
+  sink.store(mine, source.fetch(mine));
+}
+
+template <int Operands, int Capacity, class Source, class Sink>
+void map_strided(const stream& on, const dimensions<Operands, Capacity>& shape, const Source& source,
+                 const Sink& sink) {
+  constexpr int per_thread = larger(Source::widest, Sink::widest) <= 8 ? 8 : 4;
+  const auto plan = walk_planner<Operands, Capacity, per_thread>(shape).planned();
+  on.launch(map_strided_kernel<Operands, Capacity, per_thread, Source, Sink>,
+            divide_up(plan.threads.size, index_t{strided_threads}), strided_threads, plan, source, sink);
+}
+
+} // namespace argand::detail::gpu

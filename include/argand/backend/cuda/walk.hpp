@@ -1,0 +1,168 @@
+// Which thread takes which elements of a strided map. Tiling is only a matter of splitting and reordering dimensions,
+// so it is all done here on the host, and one kernel serves every shape.
+#pragma once
+
+#include <argand/tensor/dimensions.hpp>
+
+namespace argand::detail::gpu {
+
+/// A thread takes up to `PerThread` elements, `step` apart, from its place in `threads`. Splitting a dimension pads
+/// it, so two further operands count along the split ones: `unrolled` and `blocked`, each up to its limit.
+template <int Operands, int Capacity, int PerThread> struct walk {
+  static constexpr int unrolled = Operands;
+  static constexpr int blocked = Operands + 1;
+  index_space<Operands + 2, Capacity + 3> threads;
+  offsets<Operands> step;
+  index_t unrolled_step;
+  index_t unrolled_limit;
+  index_t blocked_limit;
+};
+
+template <int Operands, int Capacity, int PerThread> class walk_planner {
+  using result = walk<Operands, Capacity, PerThread>;
+  using counted = dimension<Operands + 2>;
+
+public:
+  /// `shape` is in the order of the output's memory.
+  explicit walk_planner(const dimensions<Operands, Capacity>& shape) {
+    for (const auto& each : shape) {
+      counted widened{each.extent, {}};
+      std::copy_n(each.strides.of, Operands, widened.strides.of);
+      shape_.append(widened);
+    }
+    if (!tile_transposed()) {
+      unroll_best_dimension();
+      block_for_reuse();
+    }
+  }
+
+  [[nodiscard]] result planned() const {
+    offsets<Operands> step{};
+    std::copy_n(step_.of, Operands, step.of);
+    return {index_space<Operands + 2, Capacity + 3>(shape_), step, step_.of[result::unrolled], unrolled_limit_,
+            blocked_limit_};
+  }
+
+private:
+  static constexpr index_t warp = 32;
+  static constexpr index_t block = 256;
+
+  /// Takes the fastest `extent` off a dimension, and leaves the rest.
+  static counted split_off(counted& whole, index_t extent) {
+    const counted inner{smaller(extent, whole.extent), whole.strides};
+    whole = {divide_up(whole.extent, inner.extent), whole.strides.times(inner.extent)};
+    return inner;
+  }
+
+  /// Shares a dimension between `lanes` neighbouring threads, which it returns, and each thread's own elements.
+  counted unroll(counted& whole, index_t lanes) {
+    unrolled_limit_ = whole.extent;
+    whole.strides.of[result::unrolled] = 1;
+    const counted inner = split_off(whole, smaller(lanes, divide_up(whole.extent, index_t{PerThread})));
+    step_ = split_off(whole, PerThread).strides;
+    return inner;
+  }
+
+  void mark_blocked(counted& whole) {
+    blocked_limit_ = whole.extent;
+    whole.strides.of[result::blocked] = 1;
+  }
+
+  void insert_all(int position, std::initializer_list<counted> added) {
+    for (const counted* each = added.end(); each != added.begin();) {
+      shape_.insert(position, *--each);
+    }
+  }
+
+  /// Where an input's fastest dimension is not the output's, a warp takes a patch that is contiguous in both.
+  bool tile_transposed() {
+    for (int written = 0; written < shape_.rank && shape_.size(written) < warp / 4; ++written) {
+      for (int input = 1; input < Operands; ++input) {
+        const auto stride = [&](int i) { return shape_.items[i].strides.of[input]; };
+        int read = written;
+        for (int i = written + 1; i < shape_.rank; ++i) {
+          read = stride(i) > 0 && stride(i) < stride(read) ? i : read;
+        }
+        if (read != written) {
+          tile(written, read);
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  void tile(int written, int read) {
+    counted along_input = shape_.remove(read);
+    counted along_output = shape_.remove(written);
+    const index_t inside = shape_.size(written);
+    if (along_input.extent < warp && along_input.extent < along_output.extent) {
+      const counted lanes = unroll(along_output, along_input.extent < 4 ? warp : warp / 2);
+      insert_all(written, {lanes, along_input, along_output});
+    } else if (along_output.extent <= warp / 2) {
+      const counted lanes = unroll(along_input, divide_up(warp, inside * along_output.extent) * 2);
+      insert_all(written, {along_output, lanes, along_input});
+    } else {
+      mark_blocked(along_output);
+      const counted output_lanes = split_off(along_output, 8);
+      const counted input_lanes = unroll(along_input, 4);
+      const counted warps = split_off(along_output, block / warp);
+      insert_all(written, {output_lanes, input_lanes, warps, along_input, along_output});
+    }
+  }
+
+  /// The dimension that leaves the fewest slots empty, and still gives a warp neighbouring elements.
+  void unroll_best_dimension() {
+    int best = 0;
+    double best_score = 0;
+    for (int i = 0; i < shape_.rank; ++i) {
+      const index_t extent = shape_.items[i].extent;
+      const index_t lanes = smaller(divide_up(block, shape_.size(i)), divide_up(extent, index_t{PerThread}));
+      const index_t padded = divide_up(extent, lanes * PerThread) * lanes * PerThread;
+      const double score = static_cast<double>(extent) / static_cast<double>(padded) *
+                           static_cast<double>(smaller(lanes * shape_.size(i), +warp));
+      if (score > best_score * 1.05) {
+        best = i;
+        best_score = score;
+      }
+    }
+    const index_t inside = shape_.size(best);
+    counted whole = shape_.remove(best);
+    const counted lanes = unroll(whole, divide_up(block, inside));
+    insert_all(best, {lanes, whole});
+  }
+
+  /// An input that repeats only after more than the cache holds would be read again each time. Its repeats are
+  /// brought inside the slower dimensions.
+  void block_for_reuse() {
+    constexpr index_t threads_in_cache = index_t{1} << 14;
+    int crossing = 0;
+    while (crossing < shape_.rank && shape_.size(crossing + 1) <= threads_in_cache) {
+      ++crossing;
+    }
+    const auto repeats = [](const counted& each) {
+      return std::count(each.strides.of + 1, each.strides.of + Operands, 0) > 0;
+    };
+    if (crossing == shape_.rank || std::none_of(shape_.begin() + crossing + 1, shape_.end(), repeats)) {
+      return;
+    }
+    const index_t inside = shape_.size(crossing);
+    counted whole = shape_.remove(crossing);
+    if (repeats(whole)) {
+      shape_.insert(crossing, whole);
+      return;
+    }
+    mark_blocked(whole);
+    const counted near = split_off(whole, divide_up(whole.extent, divide_up(whole.extent * inside, threads_in_cache)));
+    shape_.insert(crossing, whole);
+    std::stable_partition(shape_.begin() + crossing, shape_.end(), repeats);
+    shape_.insert(crossing, near);
+  }
+
+  dimensions<Operands + 2, Capacity + 3> shape_;
+  offsets<Operands + 2> step_{};
+  index_t unrolled_limit_ = 1;
+  index_t blocked_limit_ = 1;
+};
+
+} // namespace argand::detail::gpu

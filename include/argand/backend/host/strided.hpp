@@ -1,0 +1,72 @@
+// Map and segmented reduce over strided arrays, on the host.
+#pragma once
+
+#include <argand/accumulator/sum.hpp>
+#include <argand/backend/host/slots.hpp>
+#include <argand/backend/host/threads.hpp>
+#include <argand/tensor/strided.hpp>
+
+namespace argand::detail::host {
+
+template <int Operands, int Count> struct strided_slots : strided_places<Operands, Count> {
+  template <class T, int Operand> elements<T> gather(const char* bytes) const {
+    constexpr index_t size = sizeof(T);
+    return {bytes + this->start.of[Operand] * size, this->step.of[Operand] * size};
+  }
+  template <class T> void scatter(char* bytes, const batch<T, 1>& value) const {
+    store_element(bytes + this->start.of[0] * index_t{sizeof(T)}, value(0));
+  }
+};
+
+template <class Policy, int Operands, int Capacity, class Source, class Sink>
+void map_strided(Policy& policy, dimensions<Operands, Capacity> shape, const Source& source, const Sink& sink) {
+  constexpr index_t least_part = 256;
+  const index_t n = shape.size();
+  const auto row = shape.remove(0);
+  const index_space<Operands, Capacity> rows(shape);
+  for_each_part(policy, n, least_part, [&rows, row, source, sink](index_t begin, index_t end) {
+    index_t column = begin % row.extent;
+    for (index_t which = begin / row.extent; begin < end; ++which, column = 0) {
+      strided_slots<Operands, 1> slot{{rows.at(which), {}, 1}};
+      slot.start.add(column, row.strides);
+      for (const index_t stop = smaller(end, begin + row.extent - column); begin < stop; ++begin) {
+        sink.store(slot, source.fetch(slot));
+        slot.start.add(1, row.strides);
+      }
+    }
+  });
+}
+
+/// Results that interleave in memory advance together, so that each cache line is read once.
+template <class Policy, int Operands, int Capacity, class Source, class Accumulator, class Sink>
+void reduce_segments(Policy& policy, const segments<Operands, Capacity>& shape, const Source& source,
+                     const Accumulator& accumulator, const Sink& sink) {
+  constexpr index_t widest_group = 64;
+  const index_space<Operands, Capacity> results(shape.kept);
+  const index_t width = smaller(shape.interleaved(), widest_group);
+  const auto& axis = shape.axis;
+  for_each_part(policy, results.size, width, [&](index_t begin, index_t end) {
+    typename Accumulator::state states[widest_group];
+    offsets<Operands> starts[widest_group];
+    for (; begin < end; begin += width) {
+      const index_t group = smaller(width, end - begin);
+      for (index_t i = 0; i < group; ++i) {
+        states[i] = accumulator.initial();
+        starts[i] = results.at(begin + i);
+      }
+      for_each_batch<largest_batch>(0, axis.extent, [&](const auto& along) {
+        for (index_t i = 0; i < group; ++i) {
+          const strided_slots<Operands, largest_batch> mine{{starts[i], axis.strides, along.held, along.first}};
+          accumulator.add(states[i], mine, source.fetch(mine));
+          starts[i].add(largest_batch, axis.strides);
+        }
+      });
+      for (index_t i = 0; i < group; ++i) {
+        const auto result = accumulator.finish(states[i]);
+        sink.store(strided_slots<Operands, 1>{{starts[i], {}, 1}}, [&](int) { return result; });
+      }
+    }
+  });
+}
+
+} // namespace argand::detail::host

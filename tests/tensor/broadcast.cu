@@ -1,0 +1,74 @@
+#include "shapes.hpp"
+
+namespace {
+
+template <class System, class Z>
+void check_product(const shape<4>& left, const shape<4>& right, const shape<4>& out, size_t offset) {
+  CAPTURE_SHAPE(left);
+  CAPTURE_SHAPE(right);
+  CAPTURE_SHAPE(out);
+  const auto policy = System::policy();
+  const auto a = test::small_integers<Z>(left.span, 1);
+  const auto b = test::small_integers<float>(right.span, 2);
+  const test::array<System, Z> x(a, offset);
+  const test::array<System, float> y(b);
+  const test::array<System, Z> product(out.span, offset);
+  auto expected = product.read();
+  out.for_each([&](const auto& at) {
+    const Z z = a[left.offset_of(at)];
+    expected[out.offset_of(at)] = {z.x * b[right.offset_of(at)], z.y * b[right.offset_of(at)]};
+  });
+  argand::transform(policy, left.on(x.begin()), right.on(y.begin()), out.on(product.begin()), op::multiplies{});
+  REQUIRE(test::same_bits(product.read(), expected));
+}
+
+} // namespace
+
+TEST_ON_ALL_SYSTEMS("transform over random shapes, layouts and broadcasts") {
+  std::mt19937 engine(11);
+  for (int round = 0; round < 400; ++round) {
+    const auto extents = random_extents(engine, round % 8 == 0 ? 1500000 : 40000);
+    // Half the rounds keep one order of axes, as broadcasts without a transpose have.
+    std::mt19937* const order = round % 4 < 2 ? nullptr : &engine;
+    const auto operand = [&] {
+      auto own = extents;
+      std::for_each(own.begin(), own.end(), [&](int64_t& extent) { extent = engine() % 4 == 0 ? 1 : extent; });
+      return shape<4>(own, order);
+    };
+    const shape<4> left = operand();
+    const shape<4> right = operand();
+    (engine() % 2 == 0 ? check_product<TestType, c64>
+                       : check_product<TestType, c128>)(left, right, shape<4>(extents, order), round % 3 == 0 ? 8 : 0);
+  }
+}
+
+TEST_ON_ALL_SYSTEMS("crop, pad, transpose and broadcast are one call each") {
+  const auto policy = TestType::policy();
+  const test::array<TestType, float> matrix({1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12});
+  const test::array<TestType, float> out(std::vector<float>(12));
+
+  const auto two_by_two = [&](float* corner) {
+    return strided<float, 2>(corner, {cuda::std::dextents<int64_t, 2>(2, 2), shape<2>::index{4, 1}});
+  };
+  argand::copy(policy, two_by_two(matrix.begin() + 5), two_by_two(out.begin() + 2));
+  CHECK(out.read() == std::vector<float>{0, 0, 6, 7, 0, 0, 10, 11, 0, 0, 0, 0});
+
+  const cuda::std::mdspan<const float, cuda::std::extents<int, 4, 3>, cuda::std::layout_left> transposed(
+      matrix.begin());
+  argand::transform(policy, transposed, row_major(out.begin(), 4, 3), op::negate{});
+  CHECK(out.read() == std::vector<float>{-1, -5, -9, -2, -6, -10, -3, -7, -11, -4, -8, -12});
+
+  const auto whole = row_major(out.begin(), 4, 3);
+  argand::transform(policy, row_major(matrix.begin(), 4, 1), row_major(matrix.begin(), 3), whole, whole, op::fma{});
+  CHECK(out.read() == std::vector<float>{0, -3, -6, 0, -2, -4, 0, -1, -2, 0, 0, 0});
+
+  // The halves of a matrix interleave in memory, and share none of it.
+  argand::copy(policy, two_by_two(matrix.begin()), two_by_two(matrix.begin() + 2));
+  CHECK(matrix.read() == std::vector<float>{1, 2, 1, 2, 5, 6, 5, 6, 9, 10, 11, 12});
+  CHECK_REFUSED(argand::copy(policy, two_by_two(matrix.begin()), two_by_two(matrix.begin() + 5)), "overlaps");
+  CHECK_REFUSED(argand::copy(policy, transposed, row_major(matrix.begin(), 4, 3)), "overlaps");
+  CHECK_REFUSED(argand::copy(policy, row_major(out.begin(), 3), whole), "overlaps");
+  CHECK_REFUSED(argand::copy(policy, row_major(matrix.begin(), 4), whole),
+                "the shape (4) does not broadcast to (4, 3)");
+  argand::copy(policy, row_major(matrix.begin(), 1, 3), row_major(static_cast<float*>(nullptr), 0, 3));
+}

@@ -1,0 +1,121 @@
+#include <algorithm/common.hpp>
+
+namespace {
+
+/// Evenly spread, or with nine in ten on one element.
+std::vector<int> random_indices(int64_t n, int64_t bins, bool skewed) {
+  std::mt19937_64 engine(9);
+  std::vector<int> indices(static_cast<size_t>(n));
+  for (int& index : indices) {
+    index = static_cast<int>(
+        skewed && engine() % 10 != 0 ? bins / 2 : static_cast<int64_t>(engine() % static_cast<uint64_t>(bins)));
+  }
+  return indices;
+}
+
+template <class System, class Z> void check_scatter(int64_t n, int64_t bins, bool skewed) {
+  CAPTURE(n, bins, skewed);
+  const auto policy = System::policy();
+  const auto indices = random_indices(n, bins, skewed);
+  const test::array<System, int> places(indices);
+  const auto sums_of = [&](const std::vector<Z>& before, const std::vector<Z>& values) {
+    std::vector<test::reference_sum> sums(before.size());
+    for (size_t i = 0; i < before.size(); ++i) {
+      sums[i].add(widen(before[i]));
+    }
+    for (size_t i = 0; i < values.size(); ++i) {
+      sums[static_cast<size_t>(indices[i])].add(widen(values[i]));
+    }
+    return sums;
+  };
+  const auto scattered = [&](auto scatter, const std::vector<Z>& before, const std::vector<Z>& values, size_t offset) {
+    const test::array<System, Z> x(values, offset);
+    const test::array<System, Z> out(before, offset);
+    scatter(policy, x.begin(), x.end(), places.begin(), out.begin(), out.end());
+    return out.read();
+  };
+
+  const auto before = test::small_integers<Z>(bins, 2);
+  const auto values = test::random_values<Z>(n, 1, -0.2);
+  const auto sums = sums_of(before, values);
+  const auto result = scattered(argand::scatter_add, before, values, 0);
+  REQUIRE(
+      std::equal(sums.begin(), sums.end(), result.begin(), [](const auto& sum, Z z) { return sum.error_of(z) <= 4; }));
+  REQUIRE(test::same_bits(scattered(argand::scatter_add, before, values, sizeof(argand::real_t<Z>)), result));
+
+  const auto integers = test::small_integers<Z>(n);
+  const auto exact = sums_of(before, integers);
+  for (const size_t offset : {size_t{0}, sizeof(argand::real_t<Z>)}) {
+    REQUIRE(first_wrong(scattered(argand::scatter_add_atomic, before, integers, offset),
+                        [&](size_t i) { return exact[i].sum; }) == -1);
+  }
+}
+
+} // namespace
+
+TEST_ON_ALL_SYSTEMS("scatter_add is accurate and repeatable, with even and skewed indices") {
+  for (const auto& [n, bins] :
+       {std::pair{0, 3}, {1, 1}, {100, 7}, {5000, 256}, {4097, 100000}, {400003, 1}, {400003, 1000}}) {
+    check_scatter<TestType, c64>(n, bins, false);
+    check_scatter<TestType, c64>(n, bins, true);
+    check_scatter<TestType, c128>(n, bins, n % 2 == 0);
+  }
+}
+
+TEST_ON_ALL_SYSTEMS("an index out of range is counted, or refused before anything is written") {
+  const auto policy = TestType::policy();
+  const test::array<TestType, c64> x({{1, 0}, {2, 0}, {4, 0}, {8, 0}, {16, 0}});
+  const test::array<TestType, int> indices({0, -1, 1, 2, 0});
+  const auto check = [&](auto scatter) {
+    const test::array<TestType, c64> out(std::vector<c64>(2));
+    const test::array<TestType, uint64_t> rejected(std::vector<uint64_t>{10});
+    CHECK_REFUSED(scatter(policy, x.begin(), x.end(), indices.begin(), out.begin(), out.end()),
+                  "2 of the 5 scatter indices are outside the output of 2");
+    CHECK_REFUSED(scatter(policy, x.begin(), x.end(), indices.begin(), x.begin(), x.end()), "overlaps");
+    scatter(policy, x.begin(), x.end(), indices.begin(), out.begin(), out.end(), rejected.begin());
+    CHECK(widen(out.read()) == std::vector<wide>{17, 4});
+    scatter(policy, x.begin(), x.end(), indices.begin(), out.begin(), out.begin(), rejected.begin());
+    CHECK(widen(out.read()) == std::vector<wide>{17, 4});
+    CHECK(rejected.read()[0] == 17);
+  };
+  check(argand::scatter_add);
+  check(argand::scatter_add_atomic);
+}
+
+#ifdef __CUDACC__
+namespace {
+
+struct failing_allocator {
+  using value_type = char;
+  static char* allocate(std::ptrdiff_t /*bytes*/) { throw std::bad_alloc(); }
+  static void deallocate(char* /*memory*/, size_t /*bytes*/) {}
+};
+
+} // namespace
+
+TEST_CASE("scatter_add in a graph, and with an allocator that throws") {
+  test::require_gpu();
+  constexpr int n = 100000;
+  const test::stream stream;
+  const test::array<test::device, c64> x(std::vector<c64>(n, {1, 2}));
+  const test::array<test::device, int> indices(std::vector<int>(n, 1));
+  const test::array<test::device, c64> out(std::vector<c64>(2));
+  const test::array<test::device, uint64_t> rejected(std::vector<uint64_t>{0});
+  const auto policy = thrust::cuda::par_nosync.on(stream);
+  failing_allocator allocator;
+  CHECK_THROWS_AS(
+      argand::scatter_add(thrust::cuda::par(allocator), x.begin(), x.end(), indices.begin(), out.begin(), out.end()),
+      std::bad_alloc);
+  CHECK_REFUSED(argand::scatter_add(policy, x.begin(), x.end(), indices.begin(), out.begin(), out.end()),
+                "`rejected` counter");
+  const test::graph both(stream, [&] {
+    argand::scatter_add(policy, x.begin(), x.end(), indices.begin(), out.begin(), out.end(), rejected.begin());
+    argand::scatter_add_atomic(policy, x.begin(), x.end(), indices.begin(), out.begin(), out.end(), rejected.begin());
+  });
+  both.launch(stream);
+  both.launch(stream);
+  stream.wait();
+  CHECK(widen(out.read()) == std::vector<wide>{0, {4 * n, 8 * n}});
+  CHECK(rejected.read()[0] == 0);
+}
+#endif
