@@ -36,6 +36,11 @@ template <class Iterator> constexpr bool is_array() {
   }
 }
 
+template <class Iterator, class = void> inline constexpr bool wraps_pointer = false;
+template <class Iterator>
+inline constexpr bool wraps_pointer<Iterator, enable_if_t<std::is_pointer_v<decltype(declval<Iterator>().get())>>> =
+    true;
+
 template <class Iterator, class = void> inline constexpr bool wraps_iterator = false;
 template <class Iterator>
 inline constexpr bool wraps_iterator<Iterator, void_t<decltype(declval<Iterator>().base())>> = true;
@@ -44,6 +49,8 @@ inline constexpr bool wraps_iterator<Iterator, void_t<decltype(declval<Iterator>
 template <class Iterator> auto* raw_address(const Iterator& iterator) {
   if constexpr (std::is_pointer_v<Iterator>) {
     return iterator;
+  } else if constexpr (wraps_pointer<Iterator>) {
+    return iterator.get(); // device_ptr has a base() too, which is not accessible in CUDA 12.2.
   } else if constexpr (wraps_iterator<Iterator>) {
     return detail::raw_address(iterator.base());
   } else {

@@ -59,7 +59,8 @@ struct stream {
               const typename identity<Parameters>::type&... arguments) const {
     require_launchable(blocks.x);
     void* addresses[] = {const_cast<void*>(static_cast<const void*>(&arguments))...};
-    check(cudaLaunchKernel(kernel, dim3(static_cast<unsigned>(blocks.x), static_cast<unsigned>(blocks.y)),
+    check(cudaLaunchKernel(reinterpret<const void*>(kernel),
+                           dim3(static_cast<unsigned>(blocks.x), static_cast<unsigned>(blocks.y)),
                            dim3(static_cast<unsigned>(threads)), addresses, 0, handle),
           "argand: the kernel could not be launched");
   }
