@@ -4,6 +4,7 @@
 #include <argand/algorithm/axis.hpp>
 #include <argand/algorithm/copy.hpp>
 #include <argand/algorithm/dot.hpp>
+#include <argand/algorithm/exact.hpp>
 #include <argand/algorithm/extrema.hpp>
 #include <argand/algorithm/fill.hpp>
 #include <argand/algorithm/kron.hpp>

@@ -11,6 +11,13 @@
 #include <functional>
 #include <tuple>
 
+namespace argand {
+
+/// The type of argand::exact.
+struct exact_t {};
+
+} // namespace argand
+
 namespace argand::detail {
 
 /// `Result` is the type that the caller gets, where the accumulator finishes in a kernel type.
@@ -26,9 +33,32 @@ reduction<Result, Source, Accumulator> reduction_of(index_t n, const Source& sou
   return {n, source, accumulator};
 }
 
+/// What argand::exact turns a plan into.
+template <class Plan> struct exact_plan {
+  static_assert(never<Plan>, "argand: argand::exact is for reduce, transform_reduce, dot, dotc, nrm2 and asum");
+};
+
+template <class Plan, class Backend, class Tuple, std::size_t... I>
+auto plan_from(Backend& backend, const Tuple& arguments, std::index_sequence<I...> /*chosen*/) {
+  return Plan{}(backend, std::get<I>(arguments)...);
+}
+
+/// The plan for a call's arguments, of which the last may be argand::exact.
+template <class Plan, class Backend, class... Arguments>
+auto plan_for(Backend& backend, const Arguments&... arguments) {
+  if constexpr ((is_same_v<Arguments, exact_t> || ...)) {
+    constexpr std::size_t last = sizeof...(Arguments) - 1;
+    static_assert(is_same_v<std::tuple_element_t<last, std::tuple<Arguments...>>, exact_t>,
+                  "argand: argand::exact must be the last argument");
+    return plan_from<exact_plan<Plan>>(backend, std::tie(arguments...), std::make_index_sequence<last>{});
+  } else {
+    return Plan{}(backend, arguments...);
+  }
+}
+
 template <class Plan> struct returning {
   template <class Backend, class... Arguments> auto operator()(Backend& backend, const Arguments&... arguments) const {
-    const auto plan = Plan{}(backend, arguments...);
+    const auto plan = plan_for<Plan>(backend, arguments...);
     return convert<typename decltype(plan)::result_type>(backend.reduce(plan.n, plan.source, plan.accumulator));
   }
 };
@@ -45,7 +75,7 @@ template <class Plan, int Position> struct storing {
 private:
   template <std::size_t At, class Backend, class Tuple, std::size_t... I>
   static void run(Backend& backend, const Tuple& arguments, std::index_sequence<I...> /*others*/) {
-    const auto plan = Plan{}(backend, std::get<(I < At ? I : I + 1)>(arguments)...);
+    const auto plan = plan_for<Plan>(backend, std::get<(I < At ? I : I + 1)>(arguments)...);
     backend.reduce_into(plan.n, plan.source, plan.accumulator, sink_of(std::get<At>(arguments)));
   }
 };
@@ -79,22 +109,19 @@ template <template <class> class Standard, class T> struct operand_of<Standard<T
   using type = T;
 };
 
+template <class Function, class T, template <class> class... Standard>
+inline constexpr bool is_any_of_v = (is_same_v<Function, Standard<T>> || ...);
+
 /// The standard functors become argand's own, which need no global operator and accept std::complex on the device.
 template <class Value, class Function> auto own_form_of(const Function& function) {
   using T = typename operand_of<Function>::type;
-  if constexpr (!is_number_v<Value>) {
-    if constexpr (is_same_v<Function, op::plus>) {
-      return thrust::plus<Value>{};
-    } else {
-      return function;
-    }
-  } else if constexpr (!keeps_all_of<T, Value>()) {
-    return function;
-  } else if constexpr (is_same_v<Function, thrust::plus<T>> || is_same_v<Function, cuda::std::plus<T>> ||
-                       is_same_v<Function, std::plus<T>>) {
+  constexpr bool replaces = is_number_v<Value> && keeps_all_of<T, Value>();
+  if constexpr (!is_number_v<Value> && is_same_v<Function, op::plus>) {
+    return thrust::plus<Value>{};
+  } else if constexpr (replaces && is_any_of_v<Function, T, thrust::plus, cuda::std::plus, std::plus>) {
     return op::plus{};
-  } else if constexpr (is_same_v<Function, thrust::multiplies<T>> || is_same_v<Function, cuda::std::multiplies<T>> ||
-                       is_same_v<Function, std::multiplies<T>>) {
+  } else if constexpr (replaces &&
+                       is_any_of_v<Function, T, thrust::multiplies, cuda::std::multiplies, std::multiplies>) {
     return op::multiplies{};
   } else {
     return function;
@@ -122,17 +149,20 @@ template <class Assumed, class Function> struct assuming_result {
     using actual = decltype(function(arguments...));
     static_assert(!std::is_void_v<Assumed> &&
                       (!is_number_v<actual> || !is_number_v<Assumed> || keeps_all_of<Assumed, actual>()),
-                  "argand: host code cannot see what this __device__ lambda returns; give it a trailing return type");
+                  "argand: host code cannot see what this __device__ lambda returns; give it a trailing return type"
+                  " (CUDA 12.3 or later), or make it __host__ __device__");
     return function(arguments...);
   }
 };
 
 template <class Function> constexpr bool hides_its_result() {
-#if defined(__NVCC__) && defined(__CUDACC_EXTENDED_LAMBDA__)
+#if !defined(__NVCC__) || !defined(__CUDACC_EXTENDED_LAMBDA__)
+  return false;
+#elif __CUDACC_VER_MAJOR__ == 12 && __CUDACC_VER_MINOR__ < 3
+  return __nv_is_extended_device_lambda_closure_type(Function); // These cannot tell which lambdas declare a result.
+#else
   return __nv_is_extended_device_lambda_closure_type(Function) &&
          !__nv_is_extended_device_lambda_with_preserved_return_type(Function);
-#else
-  return false;
 #endif
 }
 

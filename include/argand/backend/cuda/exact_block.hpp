@@ -1,0 +1,157 @@
+// An exact sum within one block: in each thread's registers while that loses nothing, and else in shared digits.
+#pragma once
+
+#include <argand/accumulator/exact.hpp>
+#include <argand/backend/cuda/collective.hpp>
+
+namespace argand::detail::gpu {
+
+/// The block's digits. Each lane has a copy in its own bank, so a warp's additions never conflict.
+template <class Format> struct shared_cells {
+  using copies = digit_t[warp_size];
+
+  static __device__ __forceinline__ copies* all() {
+    __shared__ copies cells[Format::size];
+    return cells;
+  }
+
+  // The adder is written for both sides, and these two are only ever called on the device.
+  [[nodiscard]] ARGAND_INLINE digit_t add([[maybe_unused]] int place, [[maybe_unused]] digit_t amount) const {
+#ifdef __CUDA_ARCH__
+    return atomicAdd(&all()[place][lane_index()], amount);
+#else
+    __builtin_trap();
+#endif
+  }
+  ARGAND_INLINE void mark([[maybe_unused]] int place) const {
+#ifdef __CUDA_ARCH__
+    atomicOr(&all()[place][lane_index()], 1);
+#endif
+  }
+
+  /// The sum of a cell's copies. Each lane starts from a different bank.
+  static __device__ __forceinline__ std::int64_t total(int place) {
+    std::int64_t sum = 0;
+    ARGAND_UNROLL
+    for (int copy = 0; copy < warp_size; ++copy) {
+      sum += all()[place][copy ^ lane_index()];
+    }
+    return sum;
+  }
+};
+
+/// Out of line, or a batch would repeat its code dozens of times.
+template <class Format, class... Factors> __device__ __noinline__ void add_to_shared(int part, Factors... term) {
+  digit_adder<Format, shared_cells<Format>>{}(part, term...);
+}
+
+template <class Format> struct shared_adder {
+  template <class... Factors> __device__ __forceinline__ void operator()(int part, Factors... term) const {
+    add_to_shared<Format>(part, term...);
+  }
+};
+
+/// A sum in two doubles, about 104 bits. The rounding errors of `high` are summed both upward and downward, so the
+/// true sum is high + up if those agree. An overflow, an infinity or a NaN makes them differ too.
+struct bracketed_sum {
+  double high;
+  double up;
+  double down;
+
+  /// Moves what it can into `high`, which leaves the most room below.
+  static __device__ __forceinline__ bracketed_sum of(const double_word<double>& sum) {
+    const auto tight = two_sum(sum.high, sum.low);
+    return {tight.high, tight.low, tight.low};
+  }
+
+  __device__ __forceinline__ void add(double x) {
+    const auto sum = two_sum(high, x);
+    high = sum.high;
+    up = __dadd_ru(up, sum.low);
+    down = __dadd_rd(down, sum.low);
+  }
+};
+
+/// One thread's accumulator for `accumulate_tiles`. It tries each batch in registers, with no branch, and if any bit
+/// was lost it sends that batch and the earlier sums to the shared digits instead.
+template <class Terms, class Init> struct register_accumulator {
+  using format = typename Terms::format;
+  /// One for each part, and as many again for the rounding errors of long products.
+  static constexpr int sums = format::parts * (format::has_long_products ? 2 : 1);
+  struct state {
+    double_word<double> items[sums];
+  };
+  Init init;
+
+  [[nodiscard]] __device__ __forceinline__ state identity() const { return {}; }
+  [[nodiscard]] __device__ __forceinline__ state initial() const {
+    state held{};
+    add(held, lone_slot{}, repeated<Init>{init});
+    return held;
+  }
+
+  template <class Slots, class Values>
+  __device__ __forceinline__ void add(state& held, const Slots& slots, const Values& lazy) const {
+    const auto values = evaluate<kernel_t<value_in_t<Values>>>(slots, lazy);
+    trial attempt;
+    ARGAND_UNROLL
+    for (int i = 0; i < sums; ++i) {
+      attempt.items[i] = bracketed_sum::of(held.items[i]);
+    }
+    for_each_term(slots, values, attempt);
+    ARGAND_UNROLL
+    for (const bracketed_sum& sum : attempt.items) {
+      attempt.is_exact &= sum.up == sum.down;
+    }
+    if (attempt.is_exact) {
+      ARGAND_UNROLL
+      for (int i = 0; i < sums; ++i) {
+        held.items[i] = {attempt.items[i].high, attempt.items[i].up};
+      }
+    } else {
+      spill(held);
+      const shared_adder<format> to_shared;
+      for_each_term(slots, values, to_shared);
+      held = {};
+    }
+  }
+
+  static __device__ __forceinline__ void spill(const state& held) {
+    ARGAND_UNROLL
+    for (int i = 0; i < sums; ++i) {
+      if (held.items[i].high != 0 || held.items[i].low != 0) {
+        add_to_shared<format>(i % format::parts, held.items[i].high);
+        add_to_shared<format>(i % format::parts, held.items[i].low);
+      }
+    }
+  }
+
+private:
+  struct trial {
+    bracketed_sum items[sums];
+    bool is_exact = true;
+
+    __device__ __forceinline__ void operator()(int part, double x) { items[part].add(x); }
+
+    // The error of a product rounds only if it underflows.
+    __device__ __forceinline__ void operator()(int part, double a, double b) {
+      const double product = unfused_product(a, b);
+      const double error = __fma_ru(a, b, -product);
+      is_exact &= error == __fma_rd(a, b, -product);
+      items[part].add(product);
+      items[format::parts + part].add(error);
+    }
+  };
+
+  template <class Slots, class Values, class Add>
+  static __device__ __forceinline__ void for_each_term(const Slots& slots, const Values& values, Add& to) {
+    ARGAND_UNROLL
+    for (int k = 0; k < Slots::count; ++k) {
+      if (slots.holds(k)) {
+        Terms::for_each(values(k), to);
+      }
+    }
+  }
+};
+
+} // namespace argand::detail::gpu

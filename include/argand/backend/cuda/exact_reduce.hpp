@@ -1,0 +1,130 @@
+// An exact reduction in one launch. Order does not matter to it, so the grid fits the GPU and blocks merge by atomics.
+#pragma once
+
+#include <argand/backend/cuda/exact_block.hpp>
+#include <argand/backend/cuda/reduce.hpp>
+
+namespace argand::detail::gpu {
+
+inline constexpr int exact_threads = 256;
+
+/// Shorter batches than a plain sum's: one stays in registers until it is known whether it has to be added again.
+template <class Source> using exact_tiling = tiling<exact_threads, pack_for(Source::widest), 4>;
+
+/// The sums of all the blocks' cells, in scratch memory. Earlier launches leave their words there, so the block that
+/// starts first zeroes it and posts a letter to say so. The block that ends last leaves it zero.
+template <class Format> struct grid_totals {
+  using signal = exchange<std::uint32_t>;
+  static constexpr index_t first_word = signal::words_for(1);
+  static constexpr int count = Format::size + 1; // The last counts the blocks that have added theirs.
+  word* memory;
+
+  /// Every thread of every block calls it. Returns the launch's tag.
+  [[nodiscard]] __device__ __forceinline__ std::uint32_t open() const {
+    __shared__ arrival mine;
+    if (threadIdx.x == 0) {
+      mine = signal{memory, 1}.arrive();
+    }
+    __syncthreads();
+    if (mine.order == 0) {
+      for (int place = thread_index(); place < count; place += exact_threads) {
+        *at(place) = 0;
+      }
+      __threadfence();
+      __syncthreads();
+      if (threadIdx.x == 0) {
+        __threadfence();
+        signal{memory, 1}.at(0, mine.tag).post(0);
+      }
+    }
+    return mine.tag;
+  }
+
+  /// Adds the block's `totals`. In the last block to do so, replaces them by the grid's and returns true.
+  __device__ __forceinline__ bool merge(std::int64_t* totals, std::uint32_t tag) const {
+    if (threadIdx.x == 0) {
+      signal{memory, 1}.at(0, tag).await();
+      __threadfence();
+    }
+    __syncthreads();
+    for (int place = thread_index(); place < Format::size; place += exact_threads) {
+      if (totals[place] != 0) {
+        atomicAdd(at(place), static_cast<word>(totals[place]));
+      }
+    }
+    __syncthreads();
+    bool is_last = false;
+    if (threadIdx.x == 0) {
+      __threadfence();
+      is_last = atomicAdd(at(Format::size), word{1}) == gridDim.x - 1;
+      __threadfence();
+    }
+    if (__syncthreads_or(static_cast<int>(is_last)) == 0) {
+      return false;
+    }
+    // The result depends on what these return, so the memory is zero before the host can hand it to another launch.
+    for (int place = thread_index(); place < count; place += exact_threads) {
+      totals[place] = static_cast<std::int64_t>(atomicExch(at(place), word{0}));
+    }
+    return true;
+  }
+
+private:
+  [[nodiscard]] __device__ __forceinline__ word* at(int place) const { return memory + first_word + place; }
+};
+
+/// How many blocks share a multiprocessor. Long products need about twice the registers.
+template <class Format> inline constexpr int exact_residents = Format::has_long_products ? 2 : 4;
+
+template <class Source, class Terms, class Init, class Finish, class Result>
+__global__ void __launch_bounds__(exact_threads, exact_residents<typename Terms::format>)
+    exact_kernel(index_t n, Source source, register_accumulator<Terms, Init> accumulator,
+                 grid_totals<typename Terms::format> grid, Result result) {
+  using format = typename Terms::format;
+  using cells = shared_cells<format>;
+  __shared__ std::int64_t totals[grid_totals<format>::count];
+  __shared__ exact_state<format> balanced;
+
+  for (int place = warp_index(); place < format::size; place += exact_threads / warp_size) {
+    cells::all()[place][lane_index()] = 0;
+  }
+  const std::uint32_t tag = gridDim.x > 1 ? grid.open() : 0;
+  __syncthreads();
+  accumulator.spill(accumulate_tiles(n, source, accumulator, exact_tiling<Source>{}));
+  __syncthreads();
+  for (int place = thread_index(); place < format::size; place += exact_threads) {
+    totals[place] = cells::total(place);
+  }
+  if (gridDim.x > 1 && !grid.merge(totals, tag)) {
+    return;
+  }
+  __syncthreads();
+  for (int place = thread_index(); place < format::size; place += exact_threads) {
+    balanced.cells[place] = balanced_digit(totals, place);
+  }
+  __syncthreads();
+  if (threadIdx.x == 0) {
+    result.post(Finish{}(balanced));
+  }
+}
+
+template <class Terms, class Init, class Finish> struct reduce_launcher<exact_accumulator<Terms, Init, Finish>> {
+  using format = typename Terms::format;
+
+  template <class Source> static index_t blocks_for(index_t n) {
+    constexpr index_t most_blocks = 8192; // With a copy for each lane, all that balanced_digit can take.
+    const index_t resident = index_t{device_attribute(cudaDevAttrMultiProcessorCount)} * exact_residents<format>;
+    return std::clamp<index_t>(divide_up(n, exact_tiling<Source>::elements), 1, smaller(resident, +most_blocks));
+  }
+
+  static index_t words_for(index_t /*blocks*/) { return grid_totals<format>::first_word + grid_totals<format>::count; }
+
+  template <class Source, class Result>
+  static void launch(const stream& on, index_t blocks, word* memory, index_t n, const Source& source,
+                     const exact_accumulator<Terms, Init, Finish>& accumulator, const Result& result) {
+    on.launch(exact_kernel<Source, Terms, Init, Finish, Result>, blocks, exact_threads, n, source, {accumulator.init},
+              {memory}, result);
+  }
+};
+
+} // namespace argand::detail::gpu

@@ -1,0 +1,1 @@
+argand_test(exact_tests LIBRARIES OpenMP::OpenMP_CXX SOURCES sums.cu forms.cu host.cpp)
