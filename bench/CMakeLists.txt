@@ -3,9 +3,10 @@ argand_require(benchmark 1.7 CONDA benchmark=1.8.3 REPOSITORY https://github.com
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 
-add_executable(argand_bench harness.cu elementwise.cu reductions.cu scans.cu solver.cu axes.cu broadcasts.cu scatters.cu exact.cu)
-target_include_directories(argand_bench PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(argand_bench PRIVATE argand_development benchmark::benchmark CUDA::cublas)
+add_executable(argand_bench harness.cu elementwise.cu reductions.cu scans.cu solver.cu axes.cu broadcasts.cu scatters.cu
+                            workloads.cu exact.cu)
+target_include_directories(argand_bench PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/examples)
+target_link_libraries(argand_bench PRIVATE argand_development benchmark::benchmark CUDA::cublas CUDA::cufft)
 
 add_subdirectory(math)
 

@@ -184,7 +184,7 @@ cublasHandle_t blas_on_device(cudaStream_t stream) {
   return handle;
 }
 
-std::function<void()> graph_of(const std::function<void(cudaStream_t)>& queue) {
+cudaStream_t graph_stream() {
   static auto* const stream = [] {
     // What a capture may not allocate.
     peer_scratch();
@@ -193,6 +193,11 @@ std::function<void()> graph_of(const std::function<void(cudaStream_t)>& queue) {
     check(cudaStreamCreateWithFlags(&created, cudaStreamNonBlocking));
     return created;
   }();
+  return stream;
+}
+
+std::function<void()> graph_of(const std::function<void(cudaStream_t)>& queue) {
+  cudaStream_t stream = graph_stream();
   cudaGraph_t graph = nullptr;
   cudaGraphExec_t executable = nullptr;
   check(cudaDeviceSynchronize());
@@ -201,7 +206,8 @@ std::function<void()> graph_of(const std::function<void(cudaStream_t)>& queue) {
   check(cudaStreamEndCapture(stream, &graph));
   check(cudaGraphInstantiateWithFlags(&executable, graph, 0));
   check(cudaGraphDestroy(graph));
-  return [owned = std::shared_ptr<CUgraphExec_st>(executable, cudaGraphExecDestroy)] {
+  // `queue` is kept for whatever memory it owns.
+  return [stream, queue, owned = std::shared_ptr<CUgraphExec_st>(executable, cudaGraphExecDestroy)] {
     check(cudaGraphLaunch(owned.get(), stream));
     wait(stream);
   };

@@ -65,7 +65,9 @@ cublasHandle_t blas();
 /// Another, on `stream` and in device pointer mode.
 cublasHandle_t blas_on_device(cudaStream_t stream);
 
-/// Captures what `queue` puts on a stream. The result launches that graph and waits.
+cudaStream_t graph_stream();
+
+/// Captures what `queue` puts on `graph_stream()`. The result launches that graph and waits.
 std::function<void()> graph_of(const std::function<void(cudaStream_t)>& queue);
 
 /// An allocator for Thrust's policies that hands out parts of one block, allocated beforehand. One lives at a time.

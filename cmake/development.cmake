@@ -9,6 +9,7 @@ if(NOT CMAKE_CUDA_COMPILER AND NOT DEFINED ENV{CUDACXX})
   find_program(CMAKE_CUDA_COMPILER nvcc PATHS /usr/local/cuda/bin REQUIRED)
 endif()
 enable_language(CUDA)
+find_package(CUDAToolkit REQUIRED)
 if(choose_architecture)
   # `native` is an error without a GPU.
   set(architecture 90)
@@ -35,6 +36,15 @@ if(ARGAND_WARNINGS_AS_ERRORS)
   target_compile_options(argand_development INTERFACE
     $<$<COMPILE_LANGUAGE:CXX>:-Werror> $<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings -Xcompiler=-Werror>)
 endif()
+
+# For programs that compile kernels at run time.
+add_library(argand_nvrtc INTERFACE)
+target_link_libraries(argand_nvrtc INTERFACE CUDA::nvrtc CUDA::cudart_static)
+target_compile_definitions(argand_nvrtc INTERFACE ARGAND_INCLUDE="${PROJECT_SOURCE_DIR}/include"
+                                                  TOOLKIT_INCLUDE="${CUDAToolkit_TARGET_DIR}/include")
+
+# What the demo prints: the sequence, its first square, and the sum of the squares.
+set(demo_output "\\(0,0.1\\) \\(0.2,0.3\\) \\(0.4,0.5\\) ... \\(6.2,6.3\\).*\\(-0.01,0\\).*\\(-20.16,853.12\\)")
 
 # Does nothing without micromamba, or if the package is there already.
 function(argand_install_from_conda package prefix)

@@ -1,12 +1,33 @@
-function(argand_example name)
-  add_executable(${name} ${name}.cu)
+function(argand_example source)
+  cmake_path(GET source STEM name)
+  add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE argand_development ${ARGN})
+  if(ARGAND_BUILD_TESTS AND NOT name STREQUAL "demo")
+    add_test(NAME "example: ${name}" COMMAND with_gpu $<TARGET_FILE:${name}>)
+    set_tests_properties("example: ${name}" PROPERTIES SKIP_RETURN_CODE 77)
+  endif()
 endfunction()
 
-argand_example(demo)
+argand_example(demo.cu)
 add_custom_target(run_demo COMMAND demo USES_TERMINAL)
 if(ARGAND_BUILD_TESTS)
   add_test(NAME "example: demo" COMMAND demo)
-  set_tests_properties("example: demo" PROPERTIES PASS_REGULAR_EXPRESSION
-    "\\(0,0.1\\) \\(0.2,0.3\\) \\(0.4,0.5\\) ... \\(6.2,6.3\\).*\\(-0.01,0\\).*\\(-20.16,853.12\\)")
+  set_tests_properties("example: demo" PROPERTIES PASS_REGULAR_EXPRESSION ${demo_output})
+endif()
+
+foreach(source first_steps.cu legacy.cu own_struct.cu dtype.cu quantum.cu)
+  argand_example(${source})
+endforeach()
+
+# A toolkit may be installed without some of its libraries.
+if(TARGET CUDA::cublas)
+  argand_example(cublas_stream.cu CUDA::cublas)
+endif()
+if(TARGET CUDA::cufft)
+  argand_example(mri.cu CUDA::cufft)
+  argand_example(radar.cu CUDA::cufft)
+endif()
+# The runtime loads libraries from CUDA 12.8 on.
+if(TARGET CUDA::nvrtc AND CUDAToolkit_VERSION VERSION_GREATER_EQUAL 12.8)
+  argand_example(nvrtc.cpp argand_nvrtc)
 endif()

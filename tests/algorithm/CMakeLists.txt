@@ -2,6 +2,7 @@ argand_test(algorithm_tests LIBRARIES OpenMP::OpenMP_CXX Threads::Threads CUDA::
   elementwise.cu updates.cu reduce.cu norms_and_extrema.cu scan.cu iterators.cu bad_input.cu streams.cu large.cu
   host_systems.cpp)
 
-set(faulting "a call behind a kernel that faulted throws")
-add_test(NAME ${faulting} COMMAND algorithm_tests ${faulting})
-set_tests_properties(${faulting} PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:")
+foreach(alone "a call behind a kernel that faulted throws" "scratch memory stays flat as streams and graphs come and go")
+  add_test(NAME ${alone} COMMAND algorithm_tests ${alone})
+  set_tests_properties(${alone} PROPERTIES SKIP_REGULAR_EXPRESSION ${only_a_skip} RUN_SERIAL ON)
+endforeach()

@@ -160,7 +160,8 @@ TEST_CASE("a new thread's first CUDA call may be argand's") {
   CHECK(std::async(std::launch::async, sum).get() == wide(n, n));
 }
 
-TEST_CASE("scratch memory stays flat as streams and graphs come and go") {
+// It reads the whole device's free memory, so it runs only by name, and CTest runs nothing beside it.
+TEST_CASE("scratch memory stays flat as streams and graphs come and go", "[.]") {
   test::require_gpu();
   const job ones{1};
   const auto churn = [&](int rounds) {

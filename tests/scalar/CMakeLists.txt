@@ -1,7 +1,5 @@
 argand_test(scalar_tests SOURCES traits.cpp casts.cpp complex.cpp arithmetic.cpp io.cpp)
-argand_test(kernel_tests SOURCES kernels.cu nvrtc.cpp LIBRARIES CUDA::nvrtc CUDA::cudart_static)
-target_compile_definitions(kernel_tests PRIVATE ARGAND_INCLUDE="${PROJECT_SOURCE_DIR}/include"
-                                                TOOLKIT_INCLUDE="${CUDAToolkit_TARGET_DIR}/include")
+argand_test(kernel_tests SOURCES kernels.cu nvrtc.cpp LIBRARIES argand_nvrtc)
 
 # The same arithmetic where the host compiler fuses multiplies and adds as it likes.
 argand_test(fused_tests SOURCES arithmetic.cpp)

@@ -19,6 +19,7 @@ std::vector<Out> kron_of(const std::vector<A>& a, cuda::std::array<int64_t, Rank
 } // namespace
 
 TEST_ON_ALL_SYSTEMS("kron of reals, of int16, and of complex float with double") {
+  static_cast<void>(TestType::policy());
   CHECK(kron_of<TestType, double, double, double, 2>({1, 2, 3, 4}, {2, 2}, {0, 5, 6, 7}, {2, 2}) ==
         std::vector<double>{0, 5, 0, 10, 6, 7, 12, 14, 0, 15, 0, 20, 18, 21, 24, 28});
   CHECK(kron_of<TestType, short, short, short, 1>({1, -10, 100}, {3}, {5, 6}, {2}) ==

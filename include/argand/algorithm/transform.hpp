@@ -3,6 +3,8 @@
 
 #include <argand/algorithm/broadcast.hpp>
 
+#include <tuple>
+
 namespace argand {
 namespace detail {
 
@@ -22,27 +24,25 @@ struct transform_algorithm {
     return advanced(out, n);
   }
 
-  template <class Backend, class A, class Output, class Function, enable_if_t<is_mdspan_v<A>, int> = 0>
-  void operator()(Backend& backend, A a, Output out, Function function) const {
-    broadcast(backend, backend.bind(function), view_of(out), view_of(a));
+  template <class Backend, class First, class... Rest, enable_if_t<is_mdspan_v<First>, int> = 0>
+  void operator()(Backend& backend, First first, Rest... rest) const {
+    static_assert(sizeof...(Rest) >= 2, "argand: transform takes one or more input mdspans, an output and a function");
+    broadcast_all(backend, std::tie(first, rest...), std::make_index_sequence<sizeof...(Rest) - 1>{});
   }
 
-  template <class Backend, class A, class B, class Output, class Function, enable_if_t<is_mdspan_v<A>, int> = 0>
-  void operator()(Backend& backend, A a, B b, Output out, Function function) const {
-    broadcast(backend, backend.bind(function), view_of(out), view_of(a), view_of(b));
-  }
-
-  template <class Backend, class A, class B, class C, class Output, class Function,
-            enable_if_t<is_mdspan_v<A>, int> = 0>
-  void operator()(Backend& backend, A a, B b, C c, Output out, Function function) const {
-    broadcast(backend, backend.bind(function), view_of(out), view_of(a), view_of(b), view_of(c));
+private:
+  template <class Backend, class Arguments, std::size_t... I>
+  static void broadcast_all(Backend& backend, const Arguments& arguments, std::index_sequence<I...> /*inputs*/) {
+    constexpr std::size_t out = sizeof...(I);
+    broadcast(backend, backend.bind(std::get<out + 1>(arguments)), view_of(std::get<out>(arguments)),
+              view_of(std::get<I>(arguments))...);
   }
 };
 
 } // namespace detail
 
 /// transform([policy,] first, last, [first2,] out, f) returns the end of the output, which may be an input itself.
-/// transform(policy, a, [b, [c,]] out, f) on mdspans broadcasts the inputs to the output's shape, as NumPy does.
+/// transform(policy, inputs..., out, f) on mdspans broadcasts the inputs to the output's shape, as NumPy does.
 inline constexpr detail::algorithm<detail::transform_algorithm> transform{};
 
 } // namespace argand

@@ -99,15 +99,9 @@ __global__ void __launch_bounds__(reduce_threads)
     reduce_blocks_kernel(index_t n, Source source, Accumulator accumulator, word* mailbox, std::uint32_t tag) {
   using state = typename Accumulator::state;
   const state of_block = accumulate_block(n, source, accumulator);
-#ifdef TUNE_LANE0
-  if (threadIdx.x == 0) {
-    host_letter<state>(mailbox, blockIdx.x, tag).post(of_block);
-  }
-#else
   if (warp_index() == 0) {
     host_letter<state>(mailbox, blockIdx.x, tag).post_together(from_lane(of_block, 0), lane_index());
   }
-#endif
 }
 
 inline constexpr int few_blocks = TUNE_FEW;
@@ -124,7 +118,7 @@ auto merge_in_pairs(const Accumulator& accumulator, int count, StateOf state_of)
   int depth = 0;
   for (int block = 0; block < count; ++block) {
     pending[depth++] = state_of(block);
-    for (int completed = block; completed % 2 == 1 || (block == count - 1 && depth > 1); completed /= 2) {
+    for (int completed = block; depth > 1 && (completed % 2 == 1 || block == count - 1); completed /= 2) {
       --depth;
       pending[depth - 1] = accumulator.merge(pending[depth - 1], pending[depth]);
     }
@@ -169,7 +163,7 @@ auto reduce(const stream& on, index_t n, const Source& source, const Accumulator
       word* const mailbox = memory.mailbox(few_blocks * host_letter_words<state>);
       on.launch(reduce_blocks_kernel<Source, Accumulator>, blocks, reduce_threads, n, source, accumulator, mailbox,
                 memory.use());
-      receiver inbox(on, stores_v<Source>);
+      receiver inbox(on, stores_v<Source>, mailbox + blocks * host_letter_words<state>);
       const state total = merge_in_pairs(accumulator, static_cast<int>(blocks), [&](int block) {
         return inbox.receive(host_letter<state>(mailbox, block, memory.use()));
       });
@@ -179,7 +173,7 @@ auto reduce(const stream& on, index_t n, const Source& source, const Accumulator
   }
   const auto mail = host_letter<result>(memory.mailbox(host_letter_words<result>), 0, memory.use());
   launcher::launch(on, blocks, memory.device(), n, source, accumulator, mail);
-  const result value = receiver(on, stores_v<Source>).receive(mail);
+  const result value = receiver(on, stores_v<Source>, mail.first).receive(mail);
   memory.mark_idle();
   return value;
 }

@@ -93,7 +93,7 @@ __global__ void __launch_bounds__(scan_threads, TUNE_SCAN_MIN)
   using value = typename Accumulator::value_type;
   using state = typename Accumulator::state;
   using shape = scan_shape<Source, value, Sink>;
-  __shared__ shared_array<value, scan_threads * shape::padded_run> staged;
+  extern __shared__ uint4 staged[];
   __shared__ arrival shared_tile;
 
   if (threadIdx.x == 0) {
@@ -106,7 +106,7 @@ __global__ void __launch_bounds__(scan_threads, TUNE_SCAN_MIN)
   __syncthreads();
   const arrival tile = shared_tile;
   const index_t warp_start = tile.order * shape::elements + warp_index() * shape::warp_elements;
-  value* const of_warp = &staged[warp_index() * warp_size * shape::padded_run];
+  value* const of_warp = reinterpret<value*>(staged) + warp_index() * warp_size * shape::padded_run;
   const auto across_lanes = [&](auto tiles, auto move) {
     using part = decltype(tiles);
 #pragma unroll 1
@@ -164,8 +164,11 @@ void scan(const stream& on, index_t n, const Source& source, const Accumulator& 
   const index_t tiles = divide_up(n, scan_shape<Source, typename Accumulator::value_type, Sink>::elements);
   stream::require_launchable(tiles);
   with_scratch(on, tree::of(static_cast<unsigned>(tiles), nullptr).words(), [&](word* memory) {
-    on.launch(scan_kernel<Kind, Source, Accumulator, Sink>, tiles, scan_threads, n, source, accumulator,
-              tree::of(static_cast<unsigned>(tiles), memory), sink);
+    on.launch(scan_kernel<Kind, Source, Accumulator, Sink>,
+              {tiles, 1,
+               sizeof(typename Accumulator::value_type) * scan_threads *
+                   scan_shape<Source, typename Accumulator::value_type, Sink>::padded_run},
+              scan_threads, n, source, accumulator, tree::of(static_cast<unsigned>(tiles), memory), sink);
   });
 }
 

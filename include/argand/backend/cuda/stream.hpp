@@ -11,7 +11,8 @@ namespace argand::detail::gpu {
 struct grid {
   index_t x;
   index_t y;
-  grid(index_t blocks, index_t rows = 1) : x(blocks), y(rows) {}
+  std::size_t shared_bytes;
+  grid(index_t blocks, index_t rows = 1, std::size_t shared = 0) : x(blocks), y(rows), shared_bytes(shared) {}
 };
 
 struct stream {
@@ -58,10 +59,16 @@ struct stream {
   void launch(void (*kernel)(Parameters...), grid blocks, int threads,
               const typename identity<Parameters>::type&... arguments) const {
     require_launchable(blocks.x);
+    constexpr std::size_t shared_without_asking = 44 << 10;
+    if (blocks.shared_bytes > shared_without_asking) {
+      check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                 static_cast<int>(blocks.shared_bytes)),
+            "argand: asking for shared memory");
+    }
     void* addresses[] = {const_cast<void*>(static_cast<const void*>(&arguments))...};
     check(cudaLaunchKernel(reinterpret<const void*>(kernel),
                            dim3(static_cast<unsigned>(blocks.x), static_cast<unsigned>(blocks.y)),
-                           dim3(static_cast<unsigned>(threads)), addresses, 0, handle),
+                           dim3(static_cast<unsigned>(threads)), addresses, blocks.shared_bytes, handle),
           "argand: the kernel could not be launched");
   }
 };

@@ -1,0 +1,5 @@
+argand_test(example_tests SOURCES workloads.cu LIBRARIES CUDA::cufft)
+target_include_directories(example_tests PRIVATE ${PROJECT_SOURCE_DIR}/examples)
+
+add_executable(with_gpu with_gpu.cpp)
+target_link_libraries(with_gpu PRIVATE argand_development CUDA::cudart_static)
