@@ -119,6 +119,18 @@ template <class System, class R> void check_ends_of_the_range() {
   std::fill(heap.begin() + 100000, heap.end(), Z(-most, most));
   heap.emplace_back(speck, 1);
   CHECK(sum_of<System>(heap) == Z(speck, 1));
+
+  // Terms of one sign carry most often. The specks keep every batch out of a GPU's registers.
+  constexpr int count = System::is_device ? 1 << 23 : 1 << 16;
+  const R full = 2 - limits<R>::epsilon();
+  values<R> one_sign(count, {full, -full});
+  for (std::size_t i = 0; i < one_sign.size(); i += 3) {
+    one_sign[i] = {speck, -speck};
+  }
+  test::big_sum expected;
+  expected.add(full, count - (count + 2) / 3);
+  expected.add(speck, (count + 2) / 3);
+  CHECK(sum_of<System>(one_sign) == Z(expected.rounded<R>(), -expected.rounded<R>()));
 }
 
 template <class System, class R> void check_infinities() {

@@ -11,9 +11,10 @@ struct private_cells {
   digit_t* first;
 
   [[nodiscard]] ARGAND_INLINE digit_t add(int place, digit_t amount) const {
-    const digit_t earlier = first[place];
-    first[place] = wrapping_sum(earlier, amount);
-    return earlier;
+    return cuda::std::exchange(first[place], first[place] + amount);
+  }
+  [[nodiscard]] ARGAND_INLINE digit_t trim(int place) const {
+    return cuda::std::exchange(first[place], first[place] & digit_t{radix - 1});
   }
   ARGAND_INLINE void mark(int place) const { first[place] = 1; }
 };
@@ -43,7 +44,7 @@ template <class Terms, class Init, class Finish> struct exact_accumulator {
     const adder to_a{{a.cells}};
     for (int place = 0; place < format::size; ++place) {
       if (place % format::row < format::digits) {
-        to_a.add_digit(place, b.cells[place]);
+        to_a.add_digit(place, balanced_digit(b.cells, place));
       } else {
         a.cells[place] |= b.cells[place];
       }

@@ -6,10 +6,10 @@
 
 namespace argand::detail {
 
-/// A digit is signed and has 32 bits, but neighbours are only 27 apart. So a double's significand touches three
+/// A digit is signed and has 32 bits, but neighbours are only 26 apart. So a double's significand touches three
 /// digits wherever it falls, and few additions carry.
 using digit_t = std::int32_t;
-inline constexpr int digit_bits = 27;
+inline constexpr int digit_bits = 26;
 inline constexpr std::int64_t radix = std::int64_t{1} << digit_bits;
 
 /// The exponent of the least subnormal.
@@ -47,12 +47,12 @@ struct unpacked {
   }
 };
 
-ARGAND_INLINE digit_t wrapping_sum(digit_t a, digit_t b) {
-  return static_cast<digit_t>(static_cast<std::uint32_t>(a) + static_cast<std::uint32_t>(b));
-}
+/// A thread that finds a digit past 2^30 carries from it before it adds again. So this many can share digits, and
+/// each have an addition on the way, with no overflow.
+inline constexpr int most_sharers = 14;
 
-/// Adds to the number in `Cells`, whose `add(place, amount)` wraps and returns the earlier digit, and whose
-/// `mark(place)` makes a cell nonzero. If those two are atomic, any number of threads may add at once.
+/// Adds to the number in `Cells`. Their `add(place, amount)`, and `trim(place)`, which keeps the bits below the radix,
+/// both return the earlier digit, and `mark(place)` makes a cell nonzero. All three are atomic if threads share them.
 template <class Format, class Cells> struct digit_adder {
   Cells cells;
 
@@ -79,7 +79,12 @@ template <class Format, class Cells> struct digit_adder {
     deposit(part, unpacked{static_cast<std::uint64_t>(product >> width), x.exponent + y.exponent + width, negative});
   }
 
-  ARGAND_INLINE void add_digit(int place, digit_t amount) const { carry(place, cells.add(place, amount), amount); }
+  /// The amount must be less than the radix in size.
+  ARGAND_INLINE void add_digit(int place, digit_t amount) const {
+    if (is_large(cells.add(place, amount))) {
+      carry(place, place + 1);
+    }
+  }
 
 private:
   ARGAND_INLINE void mark(int part, double x) const {
@@ -97,34 +102,23 @@ private:
     const unsigned shift = position % digit_bits;
     const std::uint64_t upper = x.significand >> (digit_bits - shift);
     const std::uint64_t sizes[3] = {(x.significand << shift) % radix, upper % radix, upper / radix};
-    digit_t amounts[3];
-    digit_t earlier[3];
-    bool any_wrapped = false;
+    const digit_t sign = x.negative ? -1 : 1;
+    bool any_large = false;
     ARGAND_UNROLL
     for (int i = 0; i < 3; ++i) {
-      amounts[i] = static_cast<digit_t>(sizes[i]) * (x.negative ? -1 : 1);
-      earlier[i] = cells.add(place + i, amounts[i]);
-      any_wrapped |= wraps(earlier[i], amounts[i]);
+      any_large |= is_large(cells.add(place + i, sign * static_cast<digit_t>(sizes[i])));
     }
-    if (any_wrapped) {
-      ARGAND_UNROLL
-      for (int i = 0; i < 3; ++i) {
-        carry(place + i, earlier[i], amounts[i]);
-      }
+    if (any_large) {
+      carry(place, place + 3);
     }
   }
 
-  static ARGAND_INLINE bool wraps(digit_t earlier, digit_t amount) {
-    const digit_t sum = wrapping_sum(earlier, amount);
-    return ((earlier ^ sum) & (amount ^ sum)) < 0;
-  }
+  static ARGAND_INLINE bool is_large(digit_t digit) { return static_cast<unsigned>(digit) + (1U << 30U) >= 1U << 31U; }
 
-  // A digit that wrapped is off by 2^32, which the next one makes up.
-  ARGAND_INLINE void carry(int place, digit_t earlier, digit_t amount) const {
-    constexpr digit_t lost = 1 << (32 - digit_bits);
-    while (wraps(earlier, amount)) {
-      amount = amount < 0 ? -lost : lost;
-      earlier = cells.add(++place, amount);
+  // Carries from each of [place, end), and on for as long as it meets large digits.
+  ARGAND_INLINE void carry(int place, int end) const {
+    for (bool met_large = false; place < end || met_large; ++place) {
+      met_large = is_large(cells.add(place + 1, cells.trim(place) >> digit_bits));
     }
   }
 };

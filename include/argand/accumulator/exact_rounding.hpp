@@ -59,7 +59,7 @@ template <class Format> ARGAND_INLINE unpacked leading_bits(const digit_t* row) 
   const std::int64_t low = 2 * (digit(top - 2) * radix + digit(top - 3)) + (next > 0 ? 1 : 0) - (next < 0 ? 1 : 0);
   const int lift = leading_zeros(static_cast<std::uint64_t>(high)) - 2;
   const int drop = 2 * digit_bits + 1 - lift;
-  const bool inexact = low % (std::int64_t{1} << drop) != 0;
+  const bool inexact = (low & ((std::int64_t{1} << drop) - 1)) != 0;
   return {static_cast<std::uint64_t>((high << lift) + (low >> drop)) | (inexact ? 1U : 0U),
           Format::lowest + (top - 1) * digit_bits - lift, sign < 0};
 }

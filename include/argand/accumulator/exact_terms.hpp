@@ -20,13 +20,12 @@ template <class... T> using exact_precision_t = decltype(exact_precision<T...>()
 
 template <class T> inline constexpr int parts_in = is_complex_v<T> ? 2 : 1;
 
-/// Keeps a subnormal float even under nvcc's -ftz=true. It is volatile so that a kernel which reads a batch twice holds
-/// it as floats in between, in half the registers.
+/// Keeps a subnormal float even under nvcc's -ftz=true.
 template <class R> ARGAND_INLINE double as_double(R x) {
 #ifdef __CUDA_ARCH__
   if constexpr (is_same_v<R, float>) {
     double wide;
-    asm volatile("cvt.f64.f32 %0, %1;" : "=d"(wide) : "f"(x));
+    asm("cvt.f64.f32 %0, %1;" : "=d"(wide) : "f"(x));
     return wide;
   }
 #endif

@@ -7,47 +7,49 @@
 namespace argand::detail::gpu {
 
 /// The block's digits. Each lane has a copy in its own bank, so a warp's additions never conflict.
-template <class Format> struct shared_cells {
-  using copies = digit_t[warp_size];
-
-  static __device__ __forceinline__ copies* all() {
-    __shared__ copies cells[Format::size];
-    return cells;
-  }
-
-  // The adder is written for both sides, and these two are only ever called on the device.
-  [[nodiscard]] ARGAND_INLINE digit_t add([[maybe_unused]] int place, [[maybe_unused]] digit_t amount) const {
-#ifdef __CUDA_ARCH__
-    return atomicAdd(&all()[place][lane_index()], amount);
-#else
-    __builtin_trap();
-#endif
-  }
-  ARGAND_INLINE void mark([[maybe_unused]] int place) const {
-#ifdef __CUDA_ARCH__
-    atomicOr(&all()[place][lane_index()], 1);
-#endif
-  }
+template <class Format> struct shared_digits {
+  digit_t copies[Format::size][warp_size];
 
   /// The sum of a cell's copies. Each lane starts from a different bank.
-  static __device__ __forceinline__ std::int64_t total(int place) {
+  [[nodiscard]] __device__ __forceinline__ std::int64_t total(int place) const {
     std::int64_t sum = 0;
     ARGAND_UNROLL
     for (int copy = 0; copy < warp_size; ++copy) {
-      sum += all()[place][copy ^ lane_index()];
+      sum += copies[place][copy ^ lane_index()];
     }
     return sum;
   }
 };
 
+/// One lane's copy, which that lane of every warp shares. It is known by its address in the shared window, so that a
+/// function out of line need not work that out again.
+struct shared_cells {
+  unsigned first;
+
+  [[nodiscard]] __device__ __forceinline__ digit_t add(int place, digit_t amount) const {
+    return atomicAdd(at(place), amount);
+  }
+  [[nodiscard]] __device__ __forceinline__ digit_t trim(int place) const {
+    return atomicAnd(at(place), digit_t{radix - 1});
+  }
+  __device__ __forceinline__ void mark(int place) const { atomicOr(at(place), 1); }
+
+  [[nodiscard]] __device__ __forceinline__ digit_t* at(int place) const {
+    return static_cast<digit_t*>(
+        __cvta_shared_to_generic(first + static_cast<unsigned>(place * warp_size * sizeof(digit_t))));
+  }
+};
+
 /// Out of line, or a batch would repeat its code dozens of times.
-template <class Format, class... Factors> __device__ __noinline__ void add_to_shared(int part, Factors... term) {
-  digit_adder<Format, shared_cells<Format>>{}(part, term...);
+template <class Format, class... Factors>
+__device__ __noinline__ void add_to_shared(shared_cells cells, int part, Factors... term) {
+  digit_adder<Format, shared_cells>{cells}(part, term...);
 }
 
 template <class Format> struct shared_adder {
+  shared_cells cells;
   template <class... Factors> __device__ __forceinline__ void operator()(int part, Factors... term) const {
-    add_to_shared<Format>(part, term...);
+    add_to_shared<Format>(cells, part, term...);
   }
 };
 
@@ -82,6 +84,7 @@ template <class Terms, class Init> struct register_accumulator {
     double_word<double> items[sums];
   };
   Init init;
+  shared_adder<format> to_shared;
 
   [[nodiscard]] __device__ __forceinline__ state identity() const { return {}; }
   [[nodiscard]] __device__ __forceinline__ state initial() const {
@@ -110,18 +113,17 @@ template <class Terms, class Init> struct register_accumulator {
       }
     } else {
       spill(held);
-      const shared_adder<format> to_shared;
       for_each_term(slots, values, to_shared);
       held = {};
     }
   }
 
-  static __device__ __forceinline__ void spill(const state& held) {
+  __device__ __forceinline__ void spill(const state& held) const {
     ARGAND_UNROLL
     for (int i = 0; i < sums; ++i) {
       if (held.items[i].high != 0 || held.items[i].low != 0) {
-        add_to_shared<format>(i % format::parts, held.items[i].high);
-        add_to_shared<format>(i % format::parts, held.items[i].low);
+        to_shared(i % format::parts, held.items[i].high);
+        to_shared(i % format::parts, held.items[i].low);
       }
     }
   }

@@ -7,9 +7,13 @@
 namespace argand::detail::gpu {
 
 inline constexpr int exact_threads = 256;
+static_assert(exact_threads / warp_size <= most_sharers);
 
-/// Shorter batches than a plain sum's: one stays in registers until it is known whether it has to be added again.
-template <class Source> using exact_tiling = tiling<exact_threads, pack_for(Source::widest), 4>;
+/// A batch stays in registers until it is known whether it must be added again, so it is half as long where each
+/// value is a pair of elements, or is wider than the element that it comes from.
+template <class Source>
+using exact_tiling =
+    tiling<exact_threads, pack_for(Source::widest), (sizeof(typename Source::value_type) > Source::widest ? 2 : 4)>;
 
 /// The sums of all the blocks' cells, in scratch memory. Earlier launches leave their words there, so the block that
 /// starts first zeroes it and posts a letter to say so. The block that ends last leaves it zero.
@@ -73,27 +77,28 @@ private:
   [[nodiscard]] __device__ __forceinline__ word* at(int place) const { return memory + first_word + place; }
 };
 
-/// How many blocks share a multiprocessor. Long products need about twice the registers.
-template <class Format> inline constexpr int exact_residents = Format::has_long_products ? 2 : 4;
+/// How many blocks share a multiprocessor. Long products need more registers.
+template <class Format> inline constexpr int exact_residents = Format::has_long_products ? 3 : 4;
 
 template <class Source, class Terms, class Init, class Finish, class Result>
 __global__ void __launch_bounds__(exact_threads, exact_residents<typename Terms::format>)
-    exact_kernel(index_t n, Source source, register_accumulator<Terms, Init> accumulator,
-                 grid_totals<typename Terms::format> grid, Result result) {
+    exact_kernel(index_t n, Source source, Init init, grid_totals<typename Terms::format> grid, Result result) {
   using format = typename Terms::format;
-  using cells = shared_cells<format>;
+  __shared__ shared_digits<format> digits;
   __shared__ std::int64_t totals[grid_totals<format>::count];
   __shared__ exact_state<format> balanced;
 
   for (int place = warp_index(); place < format::size; place += exact_threads / warp_size) {
-    cells::all()[place][lane_index()] = 0;
+    digits.copies[place][lane_index()] = 0;
   }
   const std::uint32_t tag = gridDim.x > 1 ? grid.open() : 0;
   __syncthreads();
+  const shared_cells of_lane{static_cast<unsigned>(__cvta_generic_to_shared(&digits.copies[0][lane_index()]))};
+  const register_accumulator<Terms, Init> accumulator{init, {of_lane}};
   accumulator.spill(accumulate_tiles(n, source, accumulator, exact_tiling<Source>{}));
   __syncthreads();
   for (int place = thread_index(); place < format::size; place += exact_threads) {
-    totals[place] = cells::total(place);
+    totals[place] = digits.total(place);
   }
   if (gridDim.x > 1 && !grid.merge(totals, tag)) {
     return;
@@ -122,7 +127,7 @@ template <class Terms, class Init, class Finish> struct reduce_launcher<exact_ac
   template <class Source, class Result>
   static void launch(const stream& on, index_t blocks, word* memory, index_t n, const Source& source,
                      const exact_accumulator<Terms, Init, Finish>& accumulator, const Result& result) {
-    on.launch(exact_kernel<Source, Terms, Init, Finish, Result>, blocks, exact_threads, n, source, {accumulator.init},
+    on.launch(exact_kernel<Source, Terms, Init, Finish, Result>, blocks, exact_threads, n, source, accumulator.init,
               {memory}, result);
   }
 };
