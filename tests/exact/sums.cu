@@ -127,9 +127,10 @@ template <class System, class R> void check_ends_of_the_range() {
   for (std::size_t i = 0; i < one_sign.size(); i += 3) {
     one_sign[i] = {speck, -speck};
   }
+  constexpr int specks = (count + 2) / 3;
   test::big_sum expected;
-  expected.add(full, count - (count + 2) / 3);
-  expected.add(speck, (count + 2) / 3);
+  expected.add(full, count - specks);
+  expected.add(speck, specks);
   CHECK(sum_of<System>(one_sign) == Z(expected.rounded<R>(), -expected.rounded<R>()));
 }
 

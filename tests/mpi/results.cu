@@ -68,6 +68,11 @@ TEST_ON_ALL_SYSTEMS("exact results are those of the whole array, however it is s
       CHECK(bits_of(mpi::dotc(MPI_COMM_WORLD, policy, x.begin(), x.end(), y.begin(), exact)) ==
             bits_of(truth.dotc.rounded<double>()));
       CHECK(bits_of(mpi::nrm2(MPI_COMM_WORLD, policy, z.begin(), z.end(), exact)) == bits_of(norm));
+      const test::array<test::host, Z> on_host(mine.of(small));
+      const double mixed = test::rank() % 2 == 0
+                               ? mpi::nrm2(MPI_COMM_WORLD, policy, z.begin(), z.end(), exact)
+                               : mpi::nrm2(MPI_COMM_WORLD, thrust::host, on_host.begin(), on_host.end(), exact);
+      CHECK(bits_of(mixed) == bits_of(norm));
     }
   }
 
@@ -108,6 +113,14 @@ TEST_ON_ALL_SYSTEMS("default results are accurate, count the initial value once,
       root.add(std::sqrt(squares.sum));
       check(mpi::nrm2(MPI_COMM_WORLD, policy, x.begin(), x.end()), root);
     }
+  }
+}
+
+TEST_ON_ALL_SYSTEMS("a reduction takes an operator that has no identity") {
+  const auto policy = TestType::policy();
+  for (const test::part mine : test::splits_of(5003)) {
+    const test::array<TestType, Z> x(mine.of(std::vector<Z>(5003, {0, 1})));
+    CHECK(mpi::reduce(MPI_COMM_WORLD, policy, x.begin(), x.end(), 2, argand::op::multiplies{}) == Z(0, -2));
   }
 }
 

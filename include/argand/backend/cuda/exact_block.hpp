@@ -35,8 +35,8 @@ struct shared_cells {
   __device__ __forceinline__ void mark(int place) const { atomicOr(at(place), 1); }
 
   [[nodiscard]] __device__ __forceinline__ digit_t* at(int place) const {
-    return static_cast<digit_t*>(
-        __cvta_shared_to_generic(first + static_cast<unsigned>(place * warp_size * sizeof(digit_t))));
+    constexpr unsigned stride = sizeof(digit_t) * warp_size;
+    return static_cast<digit_t*>(__cvta_shared_to_generic(first + static_cast<unsigned>(place) * stride));
   }
 };
 
