@@ -4,7 +4,7 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 
 add_executable(argand_bench harness.cu elementwise.cu reductions.cu scans.cu solver.cu axes.cu broadcasts.cu scatters.cu
-                            workloads.cu exact.cu)
+                            interfaces.cu workloads.cu exact.cu)
 target_include_directories(argand_bench PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/examples)
 target_link_libraries(argand_bench PRIVATE argand_development benchmark::benchmark CUDA::cublas CUDA::cufft)
 
@@ -21,5 +21,7 @@ add_executable(host_bench host.cpp)
 target_link_libraries(host_bench PRIVATE argand_development benchmark::benchmark OpenMP::OpenMP_CXX)
 
 set(run Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/run.py)
-add_custom_target(run_bench COMMAND ${run} $<TARGET_FILE:argand_bench> USES_TERMINAL)
-add_custom_target(run_host_bench COMMAND ${run} $<TARGET_FILE:host_bench> --name host USES_TERMINAL)
+set(report Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/report.py)
+add_custom_target(run_bench COMMAND ${run} $<TARGET_FILE:argand_bench> COMMAND ${report} USES_TERMINAL)
+add_custom_target(run_host_bench COMMAND ${run} $<TARGET_FILE:host_bench> --name host COMMAND ${report}
+                  USES_TERMINAL)

@@ -96,7 +96,16 @@ def median_microseconds(run: Callable[..., Any], arrays: list[Any]) -> float:
 
 
 def measure(keys: Iterable[Key]) -> dict[Key, dict[str, float]]:
-    ops = ("reduce_axis", "dotc_axis", "argmax_axis", "multiply_by_row", "multiply_by_column", "crop", "transpose", "kron")
+    ops = (
+        "reduce_axis",
+        "dotc_axis",
+        "argmax_axis",
+        "multiply_by_row",
+        "multiply_by_column",
+        "crop",
+        "transpose",
+        "kron",
+    )
     times: dict[Key, dict[str, float]] = {key: {} for key in keys if key[0].split()[0] in ops}
     for package, load in (("torch", pytorch), ("cupy", cupy), ("jax", jax)):
         if not times or importlib.util.find_spec(package) is None:

@@ -7,17 +7,16 @@ find_package(Threads REQUIRED)
 # Catch2 exits with 4 both for a skip and for four failures, so a skip is known by its summary line.
 set(only_a_skip "test.cases:.1...1.skipped")
 
-# A program of Catch2 tests, each of which becomes a CTest test: argand_test(name SOURCES ... [LIBRARIES ...]).
+# A program of Catch2 tests, each of which becomes a CTest test:
+# argand_test(name SOURCES ... [LIBRARIES ...] [PROPERTIES ...]).
 function(argand_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;PROPERTIES")
   add_executable(${name} ${arg_SOURCES})
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_link_libraries(${name} PRIVATE argand_development Catch2::Catch2WithMain ${arg_LIBRARIES})
-  catch_discover_tests(${name} PROPERTIES SKIP_REGULAR_EXPRESSION ${only_a_skip})
+  catch_discover_tests(${name} PROPERTIES SKIP_REGULAR_EXPRESSION ${only_a_skip} ${arg_PROPERTIES})
 endfunction()
 
-foreach(folder scalar math thrust algorithm tensor exact mpi examples compile package)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    add_subdirectory(${folder})
-  endif()
+foreach(folder scalar math thrust algorithm tensor exact mpi examples stress compile package)
+  add_subdirectory(${folder})
 endforeach()

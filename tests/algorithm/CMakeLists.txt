@@ -1,5 +1,5 @@
 argand_test(algorithm_tests LIBRARIES OpenMP::OpenMP_CXX Threads::Threads CUDA::cublas SOURCES
-  elementwise.cu updates.cu reduce.cu norms_and_extrema.cu scan.cu iterators.cu bad_input.cu streams.cu large.cu
+  elementwise.cu updates.cu reduce.cu norms_and_extrema.cu scan.cu iterators.cu bad_input.cu streams.cu
   host_systems.cpp)
 
 foreach(alone "a call behind a kernel that faulted throws" "scratch memory stays flat as streams and graphs come and go")

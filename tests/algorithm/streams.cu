@@ -45,13 +45,6 @@ struct job {
   }
 };
 
-size_t free_device_memory() {
-  size_t free = 0;
-  size_t total = 0;
-  test::check(cudaMemGetInfo(&free, &total));
-  return free;
-}
-
 __global__ void fault(int* nowhere) { *nowhere = 1; }
 
 } // namespace
@@ -172,7 +165,7 @@ TEST_CASE("scratch memory stays flat as streams and graphs come and go", "[.]") 
       graph.launch(stream);
       stream.wait();
     }
-    return free_device_memory();
+    return test::free_device_memory();
   };
   const size_t warm = churn(50);
   CHECK(churn(1000) + (size_t{4} << 20U) >= warm);

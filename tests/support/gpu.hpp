@@ -34,6 +34,13 @@ inline void finish_kernel() {
   check(cudaDeviceSynchronize());
 }
 
+inline std::size_t free_device_memory() {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  test::check(cudaMemGetInfo(&free, &total));
+  return free;
+}
+
 class stream {
 public:
   stream() { check(cudaStreamCreateWithFlags(&handle_, cudaStreamNonBlocking)); }

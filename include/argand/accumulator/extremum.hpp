@@ -28,13 +28,20 @@ template <extreme Which> struct by_size {
     const T& low = Which == extreme::least ? challenger : holder;
     const T& high = Which == extreme::least ? holder : challenger;
     if constexpr (is_complex_v<T>) {
-      return !is_clearly_smaller(operand<T>(high), operand<T>(low)) &&
-             (op::less_abs{}(low, high) || (has_nan_modulus(challenger) && !has_nan_modulus(holder)));
+      return op::less_abs{}(low, high) || (has_nan_modulus(challenger) && !has_nan_modulus(holder));
     } else if constexpr (is_precision_v<T>) {
       return !(low >= high) && !is_nan(holder);
     } else {
       return low < high;
     }
+  }
+
+  /// Higher is more extreme. It is rounded, so only `is_clear_lead` may be trusted.
+  template <class Z> static ARGAND_INLINE auto score(const Z& z) {
+    return Which == extreme::least ? -argand::norm(z) : argand::norm(z);
+  }
+  template <class R> static ARGAND_INLINE bool is_clear_lead(R first, R second) {
+    return Which == extreme::least ? is_clearly_smaller(-first, -second) : is_clearly_smaller(second, first);
   }
 };
 
@@ -55,14 +62,17 @@ template <class T, class Beats> struct extremum_accumulator {
   ARGAND_CALLS_EITHER_SIDE
   template <class Slots, class Values>
   ARGAND_INLINE void add(state& leader, const Slots& slots, const Values& values) const {
+    const auto held = evaluate<T>(slots, values);
+    if constexpr (has_scores) {
+      if (__builtin_expect(add_by_score(leader, slots, held), 1)) {
+        return;
+      }
+    }
     ARGAND_UNROLL
     for (int k = 0; k < Slots::count; ++k) {
-      if (slots.holds(k)) {
-        const T value = values(k);
-        if (leader.index < 0 || beats(value, leader.best.value)) {
-          leader.best.set(value);
-          leader.index = slots.index(k);
-        }
+      if (slots.holds(k) && (leader.index < 0 || beats(held(k), leader.best.value))) {
+        leader.best.set(held(k));
+        leader.index = slots.index(k);
       }
     }
   }
@@ -70,6 +80,12 @@ template <class T, class Beats> struct extremum_accumulator {
   // A back end may interleave the elements of two states, so the indices say which came first.
   ARGAND_CALLS_EITHER_SIDE
   [[nodiscard]] ARGAND_INLINE state merge(const state& a, const state& b) const {
+    if constexpr (has_scores) {
+      const bool a_leads = b.index < 0 || Beats::is_clear_lead(score_of(a), score_of(b));
+      if (__builtin_expect(a_leads || Beats::is_clear_lead(score_of(b), score_of(a)), 1)) {
+        return a_leads ? a : b;
+      }
+    }
     const bool in_order = static_cast<std::uint64_t>(a.index) <= static_cast<std::uint64_t>(b.index);
     const state early = in_order ? a : b;
     const state late = in_order ? b : a;
@@ -77,6 +93,38 @@ template <class T, class Beats> struct extremum_accumulator {
   }
 
   [[nodiscard]] ARGAND_INLINE index_t finish(const state& leader) const { return leader.index; }
+
+private:
+  static constexpr bool has_scores = is_portable && is_complex_v<T>;
+
+  static ARGAND_INLINE auto score_of(const state& leader) {
+    return leader.index < 0 ? -infinity<part_t<T>>() : Beats::score(leader.best.value);
+  }
+
+  /// The usual batch, with no branch: the best score is clear of the second best. Otherwise it changes nothing.
+  template <class Slots, class Values>
+  static ARGAND_INLINE bool add_by_score(state& leader, const Slots& slots, const Values& held) {
+    auto first = score_of(leader);
+    auto second = -infinity<part_t<T>>();
+    bool any_nan = is_nan(first);
+    room<T> best = leader.best;
+    int where = -1;
+    ARGAND_UNROLL
+    for (int k = 0; k < Slots::count; ++k) {
+      const auto score = slots.holds(k) ? Beats::score(held(k)) : -infinity<part_t<T>>();
+      const bool leads = score > first;
+      any_nan |= is_nan(score);
+      second = larger(second, leads ? first : score);
+      first = leads ? score : first;
+      best.set(leads ? held(k) : best.value);
+      where = leads ? k : where;
+    }
+    if (any_nan || !Beats::is_clear_lead(first, second)) {
+      return !slots.holds(0);
+    }
+    leader = {best, where < 0 ? leader.index : slots.index(where)};
+    return true;
+  }
 };
 
 } // namespace argand::detail

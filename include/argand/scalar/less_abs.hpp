@@ -37,17 +37,18 @@ template <class R> ARGAND_RARE bool less_abs_closely(cartesian<R> a, cartesian<R
 /// Whether abs(z) is NaN: an infinite part makes the modulus infinite whatever the other is.
 template <class T> ARGAND_INLINE bool has_nan_modulus(const T& z) { return argand::isnan(z) && !argand::isinf(z); }
 
-/// Whether |a| < |b| shows in the plain norms. It is false for close moduli and for NaNs.
-template <class R> ARGAND_INLINE bool is_clearly_smaller(cartesian<R> a, cartesian<R> b) {
+/// Whether one modulus is surely less than another, from their rounded norms. It is false for close ones and NaNs.
+template <class R> ARGAND_INLINE bool is_clearly_smaller(R norm_a, R norm_b) {
   // The margin covers the rounding of both norms, and the floor what underflow takes from them.
   constexpr R margin = 1 + 8 * limits<R>::epsilon();
   constexpr R floor = 8 * limits<R>::min();
-  return fused(argand::norm(a), margin, floor) < argand::norm(b);
+  return fused(norm_a, margin, floor) < norm_b;
 }
 
 template <class R> ARGAND_INLINE bool less_abs(cartesian<R> a, cartesian<R> b) {
-  if (is_clearly_smaller(a, b) || is_clearly_smaller(b, a)) {
-    return is_clearly_smaller(a, b);
+  const bool smaller = is_clearly_smaller(argand::norm(a), argand::norm(b));
+  if (smaller || is_clearly_smaller(argand::norm(b), argand::norm(a))) {
+    return smaller;
   }
   const bool same = a.re == b.re && a.im == b.im;
   return !same && !has_nan_modulus(a) && !has_nan_modulus(b) && less_abs_closely(a, b);

@@ -4,8 +4,8 @@
 #include <argand/backend/cuda/map.hpp>
 #include <argand/backend/cuda/map_strided.hpp>
 #include <argand/backend/cuda/reachable.hpp>
-#include <argand/backend/cuda/reduce.hpp>
 #include <argand/backend/cuda/reduce_segments.hpp>
+#include <argand/backend/cuda/reduce_to_host.hpp>
 #include <argand/backend/cuda/scan.hpp>
 #include <argand/backend/cuda/temporary.hpp>
 

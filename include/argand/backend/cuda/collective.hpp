@@ -26,7 +26,9 @@ template <class T> __device__ __forceinline__ T from_lane(const T& value, int la
   return parts.value();
 }
 
-/// In the first of each `width` lanes, the merge of their states in lane order. `width` is a power of two.
+/// In lane 0, the merge of the first `width` lanes' states, in lane order; the others up to a power of two hold the
+/// identity. With a constant width the levels overlap, since a compensated sum's errors need not hold up its high
+/// parts.
 template <class Accumulator, class State>
 __device__ __forceinline__ State merge_lanes(const Accumulator& accumulator, State state, int width) {
   ARGAND_UNROLL
@@ -38,11 +40,11 @@ __device__ __forceinline__ State merge_lanes(const Accumulator& accumulator, Sta
   return state;
 }
 
-/// In each of the first `width` lanes, the merge of the states up to and including its own.
+/// In each lane, the merge of the states up to and including its own.
 template <class Accumulator, class State>
-__device__ __forceinline__ State scan_lanes(const Accumulator& accumulator, State state, int width) {
+__device__ __forceinline__ State scan_lanes(const Accumulator& accumulator, State state) {
   ARGAND_UNROLL
-  for (int distance = 1; distance < width; distance *= 2) {
+  for (int distance = 1; distance < warp_size; distance *= 2) {
     const State earlier = from_lane(state, lane_index() - distance);
     if (lane_index() >= distance) {
       state = accumulator.merge(earlier, state);
@@ -58,7 +60,7 @@ __device__ __forceinline__ State merge_block(const Accumulator& accumulator, Sta
   constexpr int warps = Threads / warp_size;
   __shared__ shared_array<State, warps> of_warp;
   if (warp_index() * warp_size < used) {
-    state = merge_lanes(accumulator, state, used);
+    state = merge_lanes(accumulator, state, warp_size);
   }
   if (used > warp_size) {
     if (lane_index() == 0) {
@@ -66,7 +68,7 @@ __device__ __forceinline__ State merge_block(const Accumulator& accumulator, Sta
     }
     __syncthreads();
     if (warp_index() == 0) {
-      state = merge_lanes(accumulator, of_warp[lane_index() % warps], smaller(warps, divide_up(used, +warp_size)));
+      state = merge_lanes(accumulator, of_warp[lane_index() % warps], warps);
     }
   }
   return state;

@@ -19,7 +19,7 @@ class receiver {
 public:
   /// Letters can arrive just before the kernel ends. That is too early if it writes an output, or on a system where
   /// the host may not touch managed memory while any kernel runs.
-  receiver(const stream& on, bool kernel_stores, const word* end) : stream_(on), end_(end) {
+  receiver(const stream& on, bool kernel_stores) : stream_(on) {
     if (kernel_stores || device_attribute(cudaDevAttrConcurrentManagedAccess) == 0) {
       stream_.wait();
     }
@@ -27,33 +27,21 @@ public:
 
   template <class T> T receive(const letter<T, true>& mail) {
     pieces<T> payload;
-    if (!mail.try_read(payload)) {
-      wait_for(mail, payload);
-#ifndef TUNE_NOPF
-      // The later letters have mostly come by now. Asking for them together overlaps their cache misses.
-      constexpr int words_in_line = 8;
-      for (const word* line = mail.first + words_in_line; line < end_; line += words_in_line) {
-        __builtin_prefetch(line);
+    while (!mail.try_read(payload)) {
+      if (std::chrono::steady_clock::now() > deadline_) {
+        stream_.wait();
+        check(mail.try_read(payload) ? cudaSuccess : cudaErrorLaunchFailure,
+              "argand: the kernel ended without a result");
+        break;
       }
-#endif
     }
     return payload.value();
   }
 
 private:
-  template <class T> void wait_for(const letter<T, true>& mail, pieces<T>& payload) const {
-    while (!mail.try_read(payload)) {
-      if (std::chrono::steady_clock::now() > deadline_) {
-        stream_.wait();
-        return check(mail.try_read(payload) ? cudaSuccess : cudaErrorLaunchFailure,
-                     "argand: the kernel ended without a result");
-      }
-    }
-  }
-
   static constexpr std::chrono::microseconds patience{100};
   stream stream_;
-  const word* end_;
+
   std::chrono::steady_clock::time_point deadline_ = std::chrono::steady_clock::now() + patience;
 };
 

@@ -32,11 +32,7 @@ template <int Access, int Count, class T> __device__ __forceinline__ void store_
   ARGAND_UNROLL
   for (unsigned i = 0; i < Count * sizeof(T) / Access; ++i) {
 
-#ifdef TUNE_CS
-    __stcs(reinterpret<access_t<Access>*>(to) + i, words[i]);
-#else
     reinterpret<access_t<Access>*>(to)[i] = words[i];
-#endif
   }
 }
 

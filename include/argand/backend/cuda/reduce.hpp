@@ -1,30 +1,17 @@
 // Reduce on the device, in one launch. The grid depends on n and the types alone, and so does the order of merging.
 #pragma once
 
+#include <argand/accumulator/sum.hpp>
 #include <argand/backend/cuda/collective.hpp>
-#include <argand/backend/cuda/mailbox.hpp>
 #include <argand/backend/cuda/slots.hpp>
-
-#ifndef TUNE_THREADS
-#define TUNE_THREADS 256
-#endif
-#ifndef TUNE_PACKS
-#define TUNE_PACKS 8
-#endif
-#ifndef TUNE_FEW
-#define TUNE_FEW 128
-#endif
-#ifndef TUNE_BLOCKS
-#define TUNE_BLOCKS 512
-#endif
 
 namespace argand::detail::gpu {
 
-inline constexpr int reduce_threads = TUNE_THREADS;
+inline constexpr int reduce_threads = 256;
 
 template <class Source>
 using reduce_tiling =
-    tiling<reduce_threads, pack_for(Source::widest), smaller(TUNE_PACKS, 16 / pack_for(Source::widest))>;
+    tiling<reduce_threads, pack_for(Source::widest), smaller(8, largest_batch / pack_for(Source::widest))>;
 
 /// The state of this thread's share of every gridDim.x-th tile.
 template <class Source, class Accumulator, class Tiles = reduce_tiling<Source>>
@@ -93,38 +80,7 @@ __global__ void __launch_bounds__(reduce_threads)
   }
 }
 
-/// For a result that the host waits for, each of a few blocks posts its state straight to the host.
-template <class Source, class Accumulator>
-__global__ void __launch_bounds__(reduce_threads)
-    reduce_blocks_kernel(index_t n, Source source, Accumulator accumulator, word* mailbox, std::uint32_t tag) {
-  using state = typename Accumulator::state;
-  const state of_block = accumulate_block(n, source, accumulator);
-  if (warp_index() == 0) {
-    host_letter<state>(mailbox, blockIdx.x, tag).post_together(from_lane(of_block, 0), lane_index());
-  }
-}
-
-inline constexpr int few_blocks = TUNE_FEW;
-
-/// Whether the host can merge an accumulator's states. It cannot call a device functor.
-template <class Accumulator, class = void> inline constexpr bool merges_on_host = false;
-template <class Accumulator>
-inline constexpr bool merges_on_host<Accumulator, enable_if_t<Accumulator::is_portable>> = true;
-
-/// Merges in the tree that merge_block has, so the bits are the same as if the device had done it.
-template <class Accumulator, class StateOf>
-auto merge_in_pairs(const Accumulator& accumulator, int count, StateOf state_of) {
-  typename Accumulator::state pending[8 * sizeof(int)];
-  int depth = 0;
-  for (int block = 0; block < count; ++block) {
-    pending[depth++] = state_of(block);
-    for (int completed = block; depth > 1 && (completed % 2 == 1 || block == count - 1); completed /= 2) {
-      --depth;
-      pending[depth - 1] = accumulator.merge(pending[depth - 1], pending[depth]);
-    }
-  }
-  return pending[0];
-}
+inline constexpr int few_blocks = 128;
 
 /// How to launch a reduction. An accumulator that merges in a way of its own specialises it.
 template <class Accumulator> struct reduce_launcher {
@@ -133,12 +89,13 @@ template <class Accumulator> struct reduce_launcher {
   template <class Source> static index_t blocks_for(index_t n) {
     constexpr index_t most_words = 60000; // Keeps the scratch of a large state under 512 KB.
     constexpr index_t most_blocks =
-        std::clamp<index_t>(most_words / (2 * pairs_in<typename Accumulator::state>), 1, TUNE_BLOCKS);
+        std::clamp<index_t>(most_words / (2 * pairs_in<typename Accumulator::state>), 1, 512);
     // Few blocks are soonest merged. An input that outgrows the cache needs more loads in flight.
     constexpr index_t most_tiles_for_few = 8 * few_blocks;
-    const index_t tiles = divide_up(n, reduce_tiling<Source>::elements);
-    return std::clamp<index_t>(tiles, 1,
-                               tiles <= most_tiles_for_few ? smaller(most_blocks, index_t{few_blocks}) : most_blocks);
+    const index_t tiles = larger(divide_up(n, reduce_tiling<Source>::elements), index_t{1});
+    const index_t tiles_each =
+        divide_up(tiles, tiles <= most_tiles_for_few ? smaller(most_blocks, index_t{few_blocks}) : most_blocks);
+    return divide_up(tiles, tiles_each);
   }
 
   static index_t words_for(index_t blocks) { return states::words_for(blocks); }
@@ -150,33 +107,6 @@ template <class Accumulator> struct reduce_launcher {
               states{memory, blocks}, result);
   }
 };
-
-template <class Source, class Accumulator>
-auto reduce(const stream& on, index_t n, const Source& source, const Accumulator& accumulator) {
-  using launcher = reduce_launcher<Accumulator>;
-  using result = decltype(accumulator.finish(accumulator.initial()));
-  const index_t blocks = launcher::template blocks_for<Source>(n);
-  scratch memory(on, launcher::words_for(blocks), false);
-  if constexpr (merges_on_host<Accumulator>) {
-    if (blocks <= few_blocks) {
-      using state = typename Accumulator::state;
-      word* const mailbox = memory.mailbox(few_blocks * host_letter_words<state>);
-      on.launch(reduce_blocks_kernel<Source, Accumulator>, blocks, reduce_threads, n, source, accumulator, mailbox,
-                memory.use());
-      receiver inbox(on, stores_v<Source>, mailbox + blocks * host_letter_words<state>);
-      const state total = merge_in_pairs(accumulator, static_cast<int>(blocks), [&](int block) {
-        return inbox.receive(host_letter<state>(mailbox, block, memory.use()));
-      });
-      memory.mark_idle();
-      return accumulator.finish(total);
-    }
-  }
-  const auto mail = host_letter<result>(memory.mailbox(host_letter_words<result>), 0, memory.use());
-  launcher::launch(on, blocks, memory.device(), n, source, accumulator, mail);
-  const result value = receiver(on, stores_v<Source>, mail.first).receive(mail);
-  memory.mark_idle();
-  return value;
-}
 
 template <class Source, class Accumulator, class Sink>
 void reduce_into(const stream& on, index_t n, const Source& source, const Accumulator& accumulator, const Sink& sink) {

@@ -2,92 +2,13 @@
 #pragma once
 
 #include <argand/accumulator/running.hpp>
-#include <argand/accumulator/sum.hpp>
-#include <argand/backend/cuda/slots.hpp>
+#include <argand/backend/cuda/scan_tile.hpp>
 #include <argand/backend/cuda/tile_tree.hpp>
-
-#ifndef TUNE_SCAN_THREADS
-#define TUNE_SCAN_THREADS 128
-#endif
-#ifndef TUNE_SCAN_BYTES
-#define TUNE_SCAN_BYTES 256
-#endif
-#ifndef TUNE_SCAN_MIN
-#define TUNE_SCAN_MIN 6
-#endif
-#ifndef TUNE_AHEAD
-#define TUNE_AHEAD 0
-#endif
-#ifndef TUNE_LATE
-#define TUNE_LATE 0
-#endif
-#ifndef TUNE_LOAD
-#define TUNE_LOAD 16
-#endif
 
 namespace argand::detail::gpu {
 
-inline constexpr int scan_threads = TUNE_SCAN_THREADS;
-
-constexpr ARGAND_HOST_DEVICE int power_of_two_within(int limit) {
-  return limit < 2 ? 1 : 2 * power_of_two_within(limit / 2);
-}
-
-/// Memory is read and written across the lanes of a warp, and scanned along each thread's own run of elements. The
-/// tile waits in shared memory, which turns one order into the other.
-template <class Source, class Value, class Sink> struct scan_shape {
-  static constexpr int widest = larger(larger(Source::widest, Sink::widest), static_cast<int>(sizeof(Value)));
-  static constexpr int run = power_of_two_within(smaller(TUNE_SCAN_BYTES / static_cast<int>(sizeof(Value)), 32));
-  static constexpr int pack = smaller(pack_for(widest), +run);
-  static constexpr int step = smaller(+run, 8);
-  static constexpr index_t warp_elements = index_t{warp_size} * run;
-  static constexpr index_t elements = index_t{scan_threads} * run;
-  using reading = tiling<warp_size, pack, smaller(run / pack, power_of_two_within(TUNE_LOAD * 16 / (widest * pack)))>;
-  using writing = tiling<warp_size, pack, smaller(run / pack, 4)>;
-
-  // A gap after each run avoids bank conflicts.
-  static constexpr int padded_run = run == 1 ? 1 : run + 1;
-  static constexpr ARGAND_INLINE unsigned place_of(unsigned element) {
-    return element / run * padded_run + element % run;
-  }
-};
-
-/// Calls `visit(slots, values)` on each step of a thread's run, of which `held` elements exist.
-template <class Shape, class Value, class Visit>
-__device__ __forceinline__ void for_each_step(Value* run, int held, Visit visit) {
-  if (held == Shape::run) {
-#pragma unroll 2
-    for (int k = 0; k < Shape::run; k += Shape::step) {
-      visit(slots<1, Shape::step, 1, fit::whole>{k}, run + k);
-    }
-  } else {
-#pragma unroll 1
-    for (int k = 0; k < held; k += Shape::step) {
-      visit(slots<1, Shape::step, 1, fit::partial>{k, held - k}, run + k);
-    }
-  }
-}
-
-/// Slots that ask the L2 cache for a later tile's memory, and give no values.
-template <int Elements> struct prefetching_slots {
-  using single = slots<1, 1, 1, fit::whole>;
-  index_t first;
-
-  template <class T> __device__ __forceinline__ int load(const char* bytes) const {
-#if __CUDA_ARCH__ >= 900
-    if (threadIdx.x == 0) {
-      asm volatile(
-          "cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(address_of(bytes + first * index_t{sizeof(T)}) / 16 * 16),
-          "r"(static_cast<unsigned>(Elements * sizeof(T))));
-    }
-#endif
-    return 0;
-  }
-  template <class Iterator> __device__ __forceinline__ int read(const Iterator& /*iterator*/) const { return 0; }
-};
-
-template <scan_kind Kind, class Source, class Accumulator, class Sink>
-__global__ void __launch_bounds__(scan_threads, TUNE_SCAN_MIN)
+template <int Threads, scan_kind Kind, class Source, class Accumulator, class Sink>
+__global__ void __launch_bounds__(Threads, Threads == few_scan_threads ? 5 : 3)
     scan_kernel(index_t n, Source source, Accumulator accumulator, tile_tree<typename Accumulator::state> tree,
                 Sink sink) {
   using value = typename Accumulator::value_type;
@@ -99,13 +20,12 @@ __global__ void __launch_bounds__(scan_threads, TUNE_SCAN_MIN)
   if (threadIdx.x == 0) {
     shared_tile = gridDim.x > 1 ? tree.nodes.arrive() : arrival{};
   }
-  constexpr unsigned ahead = TUNE_AHEAD * 1000000 / (shape::elements * Source::widest);
-  if (TUNE_AHEAD > 0 && gridDim.x > 2048 && blockIdx.x + ahead + 1 < gridDim.x) {
-    source.fetch(prefetching_slots<shape::elements>{(blockIdx.x + ahead) * shape::elements});
+  if constexpr (Threads == most_scan_threads) {
+    prefetch_later_tile<shape>(source);
   }
   __syncthreads();
   const arrival tile = shared_tile;
-  const index_t warp_start = tile.order * shape::elements + warp_index() * shape::warp_elements;
+  const index_t warp_start = (index_t{tile.order} * (Threads / warp_size) + warp_index()) * shape::warp_elements;
   value* const of_warp = reinterpret<value*>(staged) + warp_index() * warp_size * shape::padded_run;
   const auto across_lanes = [&](auto tiles, auto move) {
     using part = decltype(tiles);
@@ -136,9 +56,9 @@ __global__ void __launch_bounds__(scan_threads, TUNE_SCAN_MIN)
   for_each_step<shape>(run, held, [&](const auto& mine, const value* values) {
     accumulator.add(through_lane, mine, [&](int k) { return values[k]; });
   });
-  through_lane = scan_lanes(accumulator, through_lane, warp_size);
+  through_lane = scan_lanes(accumulator, through_lane);
   const state in_warp = from_lane(through_lane, lane_index() - 1);
-  state before = tree.template before_warp<scan_threads / warp_size>(accumulator, tile, through_lane);
+  state before = tree.template before_warp<Threads / warp_size>(accumulator, tile, through_lane);
   if (lane_index() > 0) {
     before = accumulator.merge(before, in_warp);
   }
@@ -156,20 +76,30 @@ __global__ void __launch_bounds__(scan_threads, TUNE_SCAN_MIN)
   });
 }
 
+template <int Threads, scan_kind Kind, class Source, class Accumulator, class Sink>
+void scan_with(const stream& on, index_t n, const Source& source, const Accumulator& accumulator, const Sink& sink) {
+  using tree = tile_tree<typename Accumulator::state>;
+  using value = typename Accumulator::value_type;
+  using shape = scan_shape<Source, value, Sink>;
+  const grid tiles(divide_up(n, index_t{Threads} * shape::run), 1, sizeof(value) * shape::padded_run * Threads);
+  stream::require_launchable(tiles.x);
+  with_scratch(on, tree::of(static_cast<unsigned>(tiles.x), nullptr).words(), [&](word* memory) {
+    on.launch(scan_kernel<Threads, Kind, Source, Accumulator, Sink>, tiles, Threads, n, source, accumulator,
+              tree::of(static_cast<unsigned>(tiles.x), memory), sink);
+  });
+}
+
 template <scan_kind Kind, class Source, class Accumulator, class Sink>
 void scan(const stream& on, index_t n, const Source& source, const Accumulator& accumulator, const Sink& sink) {
-  using tree = tile_tree<typename Accumulator::state>;
-  static_assert(sizeof(typename Accumulator::value_type) <= 128,
-                "argand: a scan on the GPU takes values of up to 128 bytes");
-  const index_t tiles = divide_up(n, scan_shape<Source, typename Accumulator::value_type, Sink>::elements);
-  stream::require_launchable(tiles);
-  with_scratch(on, tree::of(static_cast<unsigned>(tiles), nullptr).words(), [&](word* memory) {
-    on.launch(scan_kernel<Kind, Source, Accumulator, Sink>,
-              {tiles, 1,
-               sizeof(typename Accumulator::value_type) * scan_threads *
-                   scan_shape<Source, typename Accumulator::value_type, Sink>::padded_run},
-              scan_threads, n, source, accumulator, tree::of(static_cast<unsigned>(tiles), memory), sink);
-  });
+  using value = typename Accumulator::value_type;
+  static_assert(sizeof(value) <= 256, "argand: a scan on the GPU takes values of up to 256 bytes");
+  if constexpr (sizeof(value) <= widest_access) {
+    constexpr index_t most_small_tiles = 2048;
+    if (n > most_small_tiles * few_scan_threads * scan_shape<Source, value, Sink>::run) {
+      return scan_with<most_scan_threads, Kind>(on, n, source, accumulator, sink);
+    }
+  }
+  scan_with<few_scan_threads, Kind>(on, n, source, accumulator, sink);
 }
 
 } // namespace argand::detail::gpu

@@ -17,6 +17,22 @@ struct counter_sink {
   }
 };
 
+/// Atomics on one address take turns. So where two neighbouring lanes have the same index, it is likely a frequent one,
+/// and all the warp's values for it go to one lane. Returns whether this lane still `adds`.
+template <class T> __device__ __forceinline__ bool join_repeats(bool adds, std::uint64_t index, T& value) {
+  const auto low = static_cast<std::uint32_t>(index);
+  const bool repeats = argand::shfl(whole_warp, low, lane_index() + 1) == low;
+  for (unsigned hints = __ballot_sync(whole_warp, adds && repeats); hints != 0;) {
+    const int leader = __ffs(static_cast<int>(hints)) - 1;
+    const bool joins = argand::shfl(whole_warp, index, leader) == index && adds;
+    const T sum = argand::warp_sum(joins ? value : T{});
+    value = joins ? sum : value;
+    adds = adds && (!joins || lane_index() == leader);
+    hints &= ~__ballot_sync(whole_warp, joins);
+  }
+  return adds;
+}
+
 /// Takes tuples of a value and its index.
 template <class T> struct atomic_sink : without_buffers {
   static constexpr int widest = 1;
@@ -27,13 +43,18 @@ template <class T> struct atomic_sink : without_buffers {
     int rejected = 0;
     ARGAND_UNROLL
     for (int k = 0; k < Slots::count; ++k) {
-      if (mine.holds(k)) {
+      working_t<T> value{};
+      std::uint64_t index = 0;
+      bool adds = mine.holds(k);
+      if (adds) {
         const auto pair = pairs(k);
-        if (target.range_check()(thrust::get<1>(pair)) == 0) {
-          argand::atomic_add(reinterpret<T*>(target.out.bytes) + thrust::get<1>(pair), thrust::get<0>(pair));
-        } else {
-          ++rejected;
-        }
+        value = convert<working_t<T>>(thrust::get<0>(pair));
+        index = thrust::get<1>(pair);
+        adds = target.range_check()(index) == 0;
+        rejected += adds ? 0 : 1;
+      }
+      if (join_repeats(adds, index, value)) {
+        argand::atomic_add(reinterpret<T*>(target.out.bytes) + index, value);
       }
     }
     counter_sink{target.rejected}.store(mine, repeated<int>{rejected});

@@ -19,7 +19,7 @@ struct team_shape {
 
 constexpr unsigned power_of_two_covering(index_t count, index_t limit) {
   unsigned power = 1;
-  while (power < count && 2 * power <= limit) {
+  while (power < count && 2 * index_t{power} <= limit) {
     power *= 2;
   }
   return power;
@@ -50,7 +50,11 @@ struct segment_plan {
       team.width = static_cast<unsigned>(interleaved);
       const index_t contiguous =
           smaller(divide_up(length, index_t{short_batch}), divide_up(index_t{32}, interleaved * element_bytes));
-      const index_t one_batch = smaller(divide_up(length, index_t{batch}), divide_up(warp, interleaved));
+      // Merging costs as much as a batch of small elements, so lanes whose batch would be far from full take two.
+      const bool fills_batches =
+          element_bytes > 8 || 8 * length >= 7 * index_t{power_of_two_covering(length, index_t{1} << 30)};
+      const index_t one_batch =
+          smaller(divide_up(length, index_t{fills_batches ? batch : 2 * batch}), divide_up(warp, interleaved));
       const index_t filling = larger(smaller(lanes_to_fill, length / (2 * batch)), length / (16 * batch));
       team.lanes = power_of_two_covering(larger(contiguous, larger(one_batch, filling)), segment_threads / interleaved);
     }
@@ -58,7 +62,8 @@ struct segment_plan {
     // The pool rounds sizes up to a power of two, so these keep scratch within 1 MB or 1% of the input.
     const index_t scratch = larger(index_t{500} << 10, results * length / 256 * element_bytes);
     const index_t blocks = divide_up(results, index_t{team.results()});
-    constexpr index_t enough_blocks = 4096;
+    // More slices keep a large input streaming, and take longer to merge.
+    const index_t enough_blocks = results * length * element_bytes < (index_t{1} << 29) ? 512 : 1024;
     const index_t wanted =
         smaller(smaller(enough_blocks / blocks, length / (2 * round)), scratch / (results * state_bytes));
     if (wanted <= 1) {

@@ -10,6 +10,7 @@ namespace argand::detail::gpu {
 
 template <class State> struct tile_tree {
   static constexpr unsigned bits_per_level = 5;
+
   static constexpr int most_levels = 7; // For 2^31 tiles.
   exchange<State> nodes;
   int levels;

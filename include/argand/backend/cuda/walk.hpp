@@ -4,6 +4,8 @@
 
 #include <argand/tensor/dimensions.hpp>
 
+#include <array>
+
 namespace argand::detail::gpu {
 
 /// A thread takes up to `PerThread` elements, `step` apart, from its place in `threads`. Splitting a dimension pads
@@ -99,15 +101,18 @@ private:
     if (along_input.extent < warp && along_input.extent < along_output.extent) {
       const counted lanes = unroll(along_output, along_input.extent < 4 ? warp : warp / 2);
       insert_all(written, {lanes, along_input, along_output});
-    } else if (along_output.extent <= warp / 2) {
+    } else if (along_output.extent <= 8) {
       const counted lanes = unroll(along_input, divide_up(warp, inside * along_output.extent) * 2);
       insert_all(written, {along_output, lanes, along_input});
     } else {
       mark_blocked(along_output);
-      const counted output_lanes = split_off(along_output, 8);
-      const counted input_lanes = unroll(along_input, 4);
-      const counted warps = split_off(along_output, block / warp);
-      insert_all(written, {output_lanes, input_lanes, warps, along_input, along_output});
+      // Rows of the output that start within a sector need wide stores, which leave fewer sectors half written.
+      const index_t across = along_input.strides.of[0] % 4 == 0 ? 8 : warp;
+      const index_t down = across == warp ? 8 : PerThread;
+      const counted output_lanes = split_off(along_output, across);
+      const counted input_lanes = unroll(along_input, down);
+      const counted warps = split_off(along_output, block / (across * down));
+      insert_all(written, {output_lanes, input_lanes, warps, along_output, along_input});
     }
   }
 
@@ -132,6 +137,18 @@ private:
     insert_all(best, {lanes, whole});
   }
 
+  /// The operand numbers of the inputs that may not stay in the cache, and 0 for the others.
+  [[nodiscard]] std::array<int, Operands> large_inputs() const {
+    std::array<int, Operands> large{};
+    for (int input = 1; input < Operands; ++input) {
+      index_t elements = step_.of[input] == 0 ? 1 : PerThread;
+      std::for_each(shape_.begin(), shape_.end(),
+                    [&](const counted& each) { elements *= each.strides.of[input] == 0 ? 1 : each.extent; });
+      large.data()[input] = elements > (index_t{1} << 18) ? input : 0;
+    }
+    return large;
+  }
+
   /// An input that repeats only after more than the cache holds would be read again each time. Its repeats are
   /// brought inside the slower dimensions.
   void block_for_reuse() {
@@ -140,8 +157,9 @@ private:
     while (crossing < shape_.rank && shape_.size(crossing + 1) <= threads_in_cache) {
       ++crossing;
     }
-    const auto repeats = [](const counted& each) {
-      return std::count(each.strides.of + 1, each.strides.of + Operands, 0) > 0;
+    const auto repeats = [large = large_inputs()](const counted& each) {
+      return std::any_of(large.begin(), large.end(),
+                         [&](int input) { return input > 0 && each.strides.of[input] == 0; });
     };
     if (crossing == shape_.rank || std::none_of(shape_.begin() + crossing + 1, shape_.end(), repeats)) {
       return;

@@ -1,5 +1,5 @@
 // More than 2^32 elements.
-#include "common.hpp"
+#include <tensor/shapes.hpp>
 
 #include <thrust/iterator/constant_iterator.h>
 #include <thrust/iterator/transform_iterator.h>
@@ -25,6 +25,10 @@ std::shared_ptr<char> large_memory() {
   }
   return test::device::allocate(n * sizeof(c64));
 }
+
+struct last_three_bins {
+  __host__ __device__ int64_t operator()(int64_t i) const { return n - 1 - i % 3 * (int64_t{1} << 31); }
+};
 
 struct equals_its_index {
   __host__ __device__ int64_t operator()(int64_t value, int64_t index) const { return value == index ? 1 : 0; }
@@ -71,4 +75,28 @@ TEST_CASE("map, reduce and scan beyond 2^32 elements") {
   argand::exclusive_scan(policy, whole, whole + n, whole);
   CHECK(argand::inner_product(policy, whole, whole + n, indices, 0, op::plus{}, equals_its_index{}) == n);
   CHECK(element_at(whole + n - 1) == n - 1);
+}
+
+TEST_CASE("tensors and scatters beyond 2^32 elements") {
+  const auto memory = large_memory();
+  const auto policy = thrust::device;
+  constexpr int64_t side = 65537;
+  auto* const matrix = reinterpret_cast<int*>(memory.get());
+  const test::array<test::device, int> vector(side);
+  const test::array<test::device, int64_t> results(side);
+  argand::sequence(policy, vector.begin(), vector.end());
+  argand::transform(policy, row_major(vector.begin(), side, 1), row_major(vector.begin(), side),
+                    row_major(matrix, side, side), op::minus{});
+  argand::reduce_axis(policy, row_major(matrix, side, side), 1, row_major(results.begin(), side));
+  CHECK(first_wrong(results.read(), [](size_t i) { return wide(side * (static_cast<int64_t>(i) - side / 2)); }) == -1);
+  argand::argmax_axis(policy, row_major(matrix, side, side), 0, row_major(results.begin(), side));
+  CHECK(first_wrong(results.read(), [](size_t) { return wide(side - 1); }) == -1);
+
+  const auto indices = thrust::make_transform_iterator(thrust::counting_iterator<int64_t>(0), last_three_bins{});
+  argand::fill(policy, matrix, matrix + n, 0);
+  argand::scatter_add(policy, vector.begin(), vector.begin() + 6, indices, matrix, matrix + n);
+  argand::scatter_add_atomic(policy, vector.begin(), vector.begin() + 6, indices, matrix, matrix + n);
+  CHECK((element_at(matrix + indices[0]) == 6 && element_at(matrix + indices[1]) == 10 &&
+         element_at(matrix + indices[2]) == 14));
+  CHECK(argand::reduce(policy, matrix, matrix + n) == 30);
 }

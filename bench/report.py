@@ -1,0 +1,146 @@
+"""Writes the tables in docs/benchmarks.md and the chart in docs/speed.svg from bench/results/."""
+
+import argparse
+import csv
+import re
+import sys
+from collections import defaultdict
+from collections.abc import Callable
+from pathlib import Path
+
+Row = dict[str, str]
+
+ROOT = Path(__file__).parent.parent
+PAGE = ROOT / "docs" / "benchmarks.md"
+CHART = ROOT / "docs" / "speed.svg"
+
+# Each table takes the rows whose op matches, and that no earlier table took.
+TABLES = {
+    "math": r".* (uniform|spread)$",
+    "workloads": r"workload|CG ",
+    "exact": r"exact",
+    "scatter": r"scatter",
+    "tensors": r".*_axis|multiply_by|crop|transpose|kron",
+    "scans": r".*scan",
+    "reductions": r".*reduce|inner_product|dot|nrm2|asum|max_element",
+    "elementwise": r"",
+}
+
+CHARTED = [
+    ("sum, 2^16", "reduce", 1 << 16),
+    ("dotc, 2^16", "dotc", 1 << 16),
+    ("largest modulus, 2^16", "max_element", 1 << 16),
+    ("sum, 2^27", "reduce", 1 << 27),
+    ("multiply, 2^27", "transform", 1 << 27),
+    ("scan, 2^27", "inclusive_scan", 1 << 27),
+    ("asin, 2^27", "asin uniform", 1 << 27),
+    ("scatter-add, 2^27", "scatter_add into 2^16 even", 1 << 27),
+    ("CG iteration as a graph, 2^20", "CG iteration against a graph", 1 << 20),
+]
+
+
+def read(name: str) -> list[Row]:
+    with (ROOT / "bench" / "results" / f"{name}.csv").open() as file:
+        return list(csv.DictReader(file))
+
+
+def size(row: Row) -> str:
+    n = int(row["n"])
+    return f"2^{n.bit_length() - 1}" if n > 1 and n.bit_count() == 1 else str(n)
+
+
+def speedup(row: Row) -> float:
+    return float(row["peer_us"]) / float(row["argand_us"])
+
+
+def over_floor(row: Row) -> float:
+    return float(row["argand_us"]) / float(row["floor_us"])
+
+
+def markdown(header: list[str], lines: list[list[str]]) -> str:
+    return "".join(f"| {' | '.join(cells)} |\n" for cells in [header, ["---"] * len(header), *lines])
+
+
+def table(rows: list[Row], cell: Callable[[Row], str]) -> str:
+    """A line for each op and type, and a column for each size. Where few rows share a size, a line for each row."""
+    sizes = {int(row["n"]): size(row) for row in sorted(rows, key=lambda row: int(row["n"]))}
+    lines: dict[tuple[str, str], dict[int, Row]] = defaultdict(dict)
+    for row in rows:
+        lines[row["op"], row["type"]][int(row["n"])] = row
+    if len(lines) * len(sizes) > 2 * len(rows):
+        return markdown(
+            ["op", "type", "n", "result", "peer"], [[r["op"], r["type"], size(r), cell(r), r["peer"]] for r in rows]
+        )
+    return markdown(
+        ["op", "type", *sizes.values(), "fastest peers"],
+        [
+            [
+                *key,
+                *(cell(line[n]) if n in line else "" for n in sizes),
+                ", ".join(sorted({row["peer"] for row in line.values()})),
+            ]
+            for key, line in sorted(lines.items(), key=lambda item: item[0][1], reverse=True)
+        ],
+    )
+
+
+def sections() -> dict[str, str]:
+    rows = read("h100")
+    behind = sum(speedup(row) < 0.97 for row in rows)
+    ahead = sum(speedup(row) >= 2 for row in rows)
+    near = sum(over_floor(row) <= 1.10 for row in rows)
+    made = {
+        "summary": f"Of {len(rows)} rows, {near} are within 1.10x of the floor, {ahead} are at least 2x as fast as the "
+        f"fastest peer,\nand {behind} are slower than 0.97x of it.\n",
+        "host": table(read("host"), lambda row: f"{float(row['argand_us']):.1f} ({speedup(row):.2f}x)"),
+    }
+    for name, pattern in TABLES.items():
+        taken = [row for row in rows if re.match(pattern, row["op"])]
+        rows = [row for row in rows if row not in taken]
+        made[name] = table(taken, lambda r: f"{float(r['argand_us']):.1f} ({speedup(r):.2f}x, {over_floor(r):.2f})")
+    return made
+
+
+def page() -> str:
+    made = sections()
+    marked = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
+    return marked.sub(lambda match: match[1] + made[match[2]] + match[3], PAGE.read_text())
+
+
+def chart() -> str:
+    rows = {(row["op"], row["type"], int(row["n"])): row for row in read("h100")}
+    left, unit, bottom = 210, 140, 56 + 38 * len(CHARTED)
+    shapes = ['<text x="10" y="22" font-weight="bold">Speed on an H100, as a multiple of the fastest peer\'s</text>']
+    for column, (kind, name, colour) in enumerate(
+        [("c64", "cuComplex", "#56a3d9"), ("c128", "cuDoubleComplex", "#1b4f8a")]
+    ):
+        shapes.append(f'<rect x="{left + 110 * column}" y="32" width="11" height="11" fill="{colour}"/>')
+        shapes.append(f'<text x="{left + 110 * column + 16}" y="42">{name}</text>')
+        for line, (_, op, n) in enumerate(CHARTED):
+            row, y = rows[op, kind, n], 56 + 38 * line + 15 * column
+            width = round(unit * speedup(row))
+            shapes.append(f'<rect x="{left}" y="{y}" width="{width}" height="14" fill="{colour}"/>')
+            shapes.append(
+                f'<text x="{left + max(width, unit) + 6}" y="{y + 12}">{speedup(row):.2f}x {row["peer"]}</text>'
+            )
+    shapes += [
+        f'<text x="{left - 8}" y="{75 + 38 * i}" text-anchor="end">{entry[0]}</text>' for i, entry in enumerate(CHARTED)
+    ]
+    shapes.append(f'<path d="M{left + unit} 50V{bottom}" stroke="#c33" stroke-dasharray="4"/>')
+    start = f'<svg xmlns="http://www.w3.org/2000/svg" width="760" height="{bottom + 6}" font-family="sans-serif" font-size="12">'
+    return "\n".join([start, '<rect width="100%" height="100%" fill="white"/>', *shapes, "</svg>\n"])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--check", action="store_true", help="fail if either is out of date, and write nothing")
+    check = parser.parse_args().check
+    for path, text in ((PAGE, page()), (CHART, chart())):
+        if not check:
+            path.write_text(text)
+        elif path.read_text() != text:
+            sys.exit(f"{path} is out of date; run bench/report.py")
+
+
+if __name__ == "__main__":
+    main()

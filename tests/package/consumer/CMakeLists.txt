@@ -1,0 +1,15 @@
+cmake_minimum_required(VERSION 3.25)
+project(consumer LANGUAGES CXX CUDA)
+
+if(WAY STREQUAL "find_package")
+  find_package(argand 0.1 REQUIRED)
+elseif(WAY STREQUAL "FetchContent")
+  include(FetchContent)
+  FetchContent_Declare(argand GIT_REPOSITORY file://${CMAKE_SOURCE_DIR}/source GIT_TAG main)
+  FetchContent_MakeAvailable(argand)
+else()
+  add_subdirectory(source)
+endif()
+
+add_executable(demo demo.cu second.cu host_only.cpp)
+target_link_libraries(demo PRIVATE argand::argand)
