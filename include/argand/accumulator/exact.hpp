@@ -17,6 +17,7 @@ struct private_cells {
     return cuda::std::exchange(first[place], first[place] & digit_t{radix - 1});
   }
   ARGAND_INLINE void mark(int place) const { first[place] = 1; }
+  static ARGAND_INLINE bool any(bool condition) { return condition; }
 };
 
 /// Sums the `Terms` of each value and of `init`. `Finish` makes the result from the balanced digits. A state is too

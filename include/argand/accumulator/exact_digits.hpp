@@ -31,7 +31,7 @@ template <class P, int Factors, int Parts> struct exact_format {
   static constexpr int size = Parts * row;
 };
 
-/// A finite double as ±significand * 2^exponent.
+/// A double as ±significand * 2^exponent.
 struct unpacked {
   std::uint64_t significand;
   int exponent;
@@ -53,21 +53,26 @@ inline constexpr int most_sharers = 14;
 
 /// Adds to the number in `Cells`. Their `add(place, amount)`, and `trim(place)`, which keeps the bits below the radix,
 /// both return the earlier digit, and `mark(place)` makes a cell nonzero. All three are atomic if threads share them.
+/// `any(condition)` is a vote among the threads that run in step, all of which must make each call.
 template <class Format, class Cells> struct digit_adder {
   Cells cells;
 
   ARGAND_INLINE void operator()(int part, double x) const {
+    unpacked term = unpacked::of(x);
     if (!is_finite(x)) {
       mark(part, x);
-    } else if (x != 0) {
-      deposit(part, unpacked::of(x));
     }
+    if constexpr (is_same_v<typename Format::precision, float>) {
+      // Only a zero, an infinity or a NaN has an exponent outside the digits.
+      term.exponent = x != 0 && is_finite(x) ? term.exponent : Format::lowest;
+    }
+    deposit(part, term);
   }
 
   /// Adds the true product, even where it would overflow or underflow.
   ARGAND_INLINE void operator()(int part, double a, double b) const {
     if (!is_finite(a) || !is_finite(b)) {
-      return mark(part, a * b);
+      mark(part, a * b);
     }
     constexpr int width = limits<double>::digits;
     const unpacked x = unpacked::of(a);
@@ -81,12 +86,11 @@ template <class Format, class Cells> struct digit_adder {
 
   /// The amount must be less than the radix in size.
   ARGAND_INLINE void add_digit(int place, digit_t amount) const {
-    if (is_large(cells.add(place, amount))) {
-      carry(place, place + 1);
-    }
+    carry(place, is_large(cells.add(place, amount)) ? 1 : 0);
   }
 
 private:
+  // A marked row's digits are never read, so it does no harm that the term goes into them too.
   ARGAND_INLINE void mark(int part, double x) const {
     if (!(x < 0)) {
       cells.mark(part * Format::row + Format::plus_infinity);
@@ -108,17 +112,19 @@ private:
     for (int i = 0; i < 3; ++i) {
       any_large |= is_large(cells.add(place + i, sign * static_cast<digit_t>(sizes[i])));
     }
-    if (any_large) {
-      carry(place, place + 3);
-    }
+    carry(place, any_large ? 3 : 0);
   }
 
   static ARGAND_INLINE bool is_large(digit_t digit) { return static_cast<unsigned>(digit) + (1U << 30U) >= 1U << 31U; }
 
-  // Carries from each of [place, end), and on for as long as it meets large digits.
-  ARGAND_INLINE void carry(int place, int end) const {
-    for (bool met_large = false; place < end || met_large; ++place) {
-      met_large = is_large(cells.add(place + 1, cells.trim(place) >> digit_bits));
+  // Carries from `count` digits, and on for as long as it meets large ones. The lanes of a warp leave the loop
+  // together: once they part ways in a loop of atomics, nothing makes them join again.
+  ARGAND_INLINE void carry(int place, int count) const {
+    for (; cells.any(count > 0); ++place) {
+      if (count > 0) {
+        const bool met_large = is_large(cells.add(place + 1, cells.trim(place) >> digit_bits));
+        count = larger(count - 1, met_large ? 1 : 0);
+      }
     }
   }
 };

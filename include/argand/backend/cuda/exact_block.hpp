@@ -2,6 +2,7 @@
 #pragma once
 
 #include <argand/accumulator/exact.hpp>
+#include <argand/accumulator/sum.hpp>
 #include <argand/backend/cuda/collective.hpp>
 
 namespace argand::detail::gpu {
@@ -33,6 +34,7 @@ struct shared_cells {
     return atomicAnd(at(place), digit_t{radix - 1});
   }
   __device__ __forceinline__ void mark(int place) const { atomicOr(at(place), 1); }
+  static __device__ __forceinline__ bool any(bool condition) { return __any_sync(whole_warp, condition ? 1 : 0) != 0; }
 
   [[nodiscard]] __device__ __forceinline__ digit_t* at(int place) const {
     constexpr unsigned stride = sizeof(digit_t) * warp_size;
@@ -46,6 +48,7 @@ __device__ __noinline__ void add_to_shared(shared_cells cells, int part, Factors
   digit_adder<Format, shared_cells>{cells}(part, term...);
 }
 
+/// The whole warp makes each call.
 template <class Format> struct shared_adder {
   shared_cells cells;
   template <class... Factors> __device__ __forceinline__ void operator()(int part, Factors... term) const {
@@ -74,46 +77,47 @@ struct bracketed_sum {
   }
 };
 
-/// One thread's accumulator for `accumulate_tiles`. It tries each batch in registers, with no branch, and if any bit
-/// was lost it sends that batch and the earlier sums to the shared digits instead.
-template <class Terms, class Init> struct register_accumulator {
+/// One thread's accumulator for `accumulate_tiles`. It tries each batch in registers, with no branch. If any lane lost
+/// a bit, the warp sends that batch and its earlier sums to the shared digits instead.
+template <class Terms> struct register_accumulator {
   using format = typename Terms::format;
   /// One for each part, and as many again for the rounding errors of long products.
   static constexpr int sums = format::parts * (format::has_long_products ? 2 : 1);
   struct state {
     double_word<double> items[sums];
   };
-  Init init;
   shared_adder<format> to_shared;
 
   [[nodiscard]] __device__ __forceinline__ state identity() const { return {}; }
-  [[nodiscard]] __device__ __forceinline__ state initial() const {
-    state held{};
-    add(held, lone_slot{}, repeated<Init>{init});
-    return held;
-  }
+  [[nodiscard]] __device__ __forceinline__ state initial() const { return {}; }
 
   template <class Slots, class Values>
   __device__ __forceinline__ void add(state& held, const Slots& slots, const Values& lazy) const {
-    const auto values = evaluate<kernel_t<value_in_t<Values>>>(slots, lazy);
+    // A slot that holds nothing becomes a zero, whose terms add nothing.
+    using value = kernel_t<value_in_t<Values>>;
+    batch<value, Slots::count> values;
+    ARGAND_UNROLL
+    for (int k = 0; k < Slots::count; ++k) {
+      values.items[k].set(terms_of<value, Slots, Values>{slots, lazy}(k));
+    }
     trial attempt;
     ARGAND_UNROLL
     for (int i = 0; i < sums; ++i) {
       attempt.items[i] = bracketed_sum::of(held.items[i]);
     }
-    for_each_term(slots, values, attempt);
+    for_each_term(values, attempt);
     ARGAND_UNROLL
     for (const bracketed_sum& sum : attempt.items) {
       attempt.is_exact &= sum.up == sum.down;
     }
-    if (attempt.is_exact) {
+    if (!shared_cells::any(!attempt.is_exact)) {
       ARGAND_UNROLL
       for (int i = 0; i < sums; ++i) {
         held.items[i] = {attempt.items[i].high, attempt.items[i].up};
       }
     } else {
       spill(held);
-      for_each_term(slots, values, to_shared);
+      for_each_term(values, to_shared);
       held = {};
     }
   }
@@ -121,7 +125,7 @@ template <class Terms, class Init> struct register_accumulator {
   __device__ __forceinline__ void spill(const state& held) const {
     ARGAND_UNROLL
     for (int i = 0; i < sums; ++i) {
-      if (held.items[i].high != 0 || held.items[i].low != 0) {
+      if (shared_cells::any(held.items[i].high != 0 || held.items[i].low != 0)) {
         to_shared(i % format::parts, held.items[i].high);
         to_shared(i % format::parts, held.items[i].low);
       }
@@ -145,13 +149,11 @@ private:
     }
   };
 
-  template <class Slots, class Values, class Add>
-  static __device__ __forceinline__ void for_each_term(const Slots& slots, const Values& values, Add& to) {
+  template <class T, int Count, class Add>
+  static __device__ __forceinline__ void for_each_term(const batch<T, Count>& values, Add& to) {
     ARGAND_UNROLL
-    for (int k = 0; k < Slots::count; ++k) {
-      if (slots.holds(k)) {
-        Terms::for_each(values(k), to);
-      }
+    for (int k = 0; k < Count; ++k) {
+      Terms::for_each(values(k), to);
     }
   }
 };
