@@ -15,10 +15,10 @@ namespace {
 
 using thrust::device;
 
-template <class Z> constexpr Z alpha{real_of<Z>(0.6), real_of<Z>(0.8)};
+template <class Z> constexpr Z alpha = argand::complex_cast<Z>(cuDoubleComplex{0.6, 0.8});
 
 /// A row that updates its array in place. It starts from a copy of y, and is timed on whatever follows from that.
-template <class Z> row updating_row(double bytes, std::vector<contender> contenders, index_t n) {
+template <class Z> row updating_row(double bytes, const std::vector<contender>& contenders, index_t n) {
   const auto data = arrays_of<Z>();
   return {bytes, contenders, [=] {
             for (Z* target : std::array<Z*, 2>{data.out, data.reference}) {

@@ -36,8 +36,9 @@ void sample(const std::function<void()>& run, std::vector<double>& times) {
     times.push_back(first); // A call this long is its own warm-up, after the first round.
     return;
   }
-  for (double spent = 0; spent < 1000; spent += times.back()) {
-    times.push_back(microseconds_of(run));
+  double spent = 0;
+  while (spent < 1000) {
+    spent += times.emplace_back(microseconds_of(run));
   }
 }
 
@@ -134,7 +135,7 @@ template <class R> bool agree_in(const R* a, const R* b, index_t count, double u
 } // namespace
 
 void add_rows(const std::string& op, const std::string& type, const std::vector<index_t>& sizes,
-              std::function<row(index_t)> make) {
+              const std::function<row(index_t)>& make) {
   const std::string prefix = op + "/" + type + "/";
   for (const index_t n : sizes) {
     benchmark::RegisterBenchmark((prefix + std::to_string(n)).c_str(), time_row, make, n)

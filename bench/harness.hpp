@@ -36,7 +36,7 @@ struct row {
 
 /// Adds the row op/type/n for each size. `make` is called just before a row is timed, and may set up its inputs.
 void add_rows(const std::string& op, const std::string& type, const std::vector<index_t>& sizes,
-              std::function<row(index_t)> make);
+              const std::function<row(index_t)>& make);
 
 /// Device arrays of a little over `most_elements`. `x`, `y` and `z` have parts uniform in [-4, 4) and must stay as they
 /// are.
@@ -105,7 +105,8 @@ template <class Z> bool agree(const Z* a, const Z* b, index_t n, double ulps) {
 
 /// A row whose first contender writes `out` and whose second writes `reference`.
 template <class T>
-row writing_row(double bytes, std::vector<contender> contenders, T* out, T* reference, index_t n, double ulps = 4) {
+row writing_row(double bytes, const std::vector<contender>& contenders, T* out, T* reference, index_t n,
+                double ulps = 4) {
   return {bytes, contenders, [=] {
             check(cudaMemset(out, -1, static_cast<std::size_t>(n) * sizeof(T)));
             contenders.at(0).run();

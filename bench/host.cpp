@@ -33,7 +33,9 @@ template <class Z, class Ours, class Theirs> void add(const std::string& op, Our
       std::uniform_real_distribution<argand::real_t<Z>> part(0, 4);
       std::vector<Z> data(3 * n);
       std::generate(data.begin(), data.end(), [&] { return Z{part(engine), part(engine)}; });
-      const auto bound = [&](auto run) { return [&, run] { return run(&data[0], &data[n], &data[n], &data[2 * n]); }; };
+      const auto bound = [&](auto run) {
+        return [&, run] { return run(data.data(), &data[n], &data[n], &data[2 * n]); };
+      };
       const auto expected = argand::complex_cast<std::complex<double>>(bound(theirs)());
       // Thrust's own float sums drift by a few parts in a thousand at the largest size.
       if (std::abs(argand::complex_cast<std::complex<double>>(bound(ours)()) - expected) > 0.02 * std::abs(expected)) {
@@ -57,7 +59,7 @@ template <class Z, class Ours, class Theirs> void add(const std::string& op, Our
 }
 
 template <class Z, class Policy> void add_all(const std::string& system, Policy policy) {
-  namespace op = argand::op;
+
   using R = argand::real_t<Z>;
 #define BOTH(name, result, ...)                                           \
   add<Z>(                                                                 \
@@ -71,11 +73,11 @@ template <class Z, class Policy> void add_all(const std::string& system, Policy 
 #define LAST_OUTPUT(call) (call, out[end - x - 1])
   BOTH(fill, LAST_OUTPUT, out, out + (end - x), Z{1, 2});
   BOTH(sequence, LAST_OUTPUT, out, out + (end - x), Z{1, 2}, Z{3, 4});
-  BOTH(transform, LAST_OUTPUT, x, end, y, out, op::multiplies{});
+  BOTH(transform, LAST_OUTPUT, x, end, y, out, argand::op::multiplies{});
   BOTH(reduce, +, x, end);
-  BOTH(transform_reduce, +, x, end, op::norm{}, R{0}, thrust::plus<R>{});
+  BOTH(transform_reduce, +, x, end, argand::op::norm{}, R{0}, thrust::plus<R>{});
   BOTH(inner_product, +, x, end, y, Z{});
-  BOTH(max_element, *, x, end, op::less_abs{});
+  BOTH(max_element, *, x, end, argand::op::less_abs{});
   BOTH(inclusive_scan, LAST_OUTPUT, x, end, out);
 #undef LAST_OUTPUT
 #undef BOTH

@@ -12,7 +12,8 @@ struct add {
 };
 
 template <class Z>
-cudaError_t sum_rows(void* scratch, std::size_t bytes, const Z* in, Z* out, std::int64_t rows, int length) {
+cudaError_t sum_rows([[maybe_unused]] void* scratch, [[maybe_unused]] std::size_t bytes, [[maybe_unused]] const Z* in,
+                     [[maybe_unused]] Z* out, [[maybe_unused]] std::int64_t rows, [[maybe_unused]] int length) {
 #if CUB_VERSION >= 300100
   return cub::DeviceSegmentedReduce::Reduce(scratch, bytes, in, out, rows, length, add{}, Z{});
 #else

@@ -45,7 +45,7 @@ template <class T> struct returning_contender {
 };
 
 /// A row of sums of n random terms, each of which must agree with the first.
-template <class T> row returning_row(double bytes, index_t n, std::vector<returning_contender<T>> returning) {
+template <class T> row returning_row(double bytes, index_t n, const std::vector<returning_contender<T>>& returning) {
   std::vector<contender> contenders;
   contenders.reserve(returning.size());
   for (const auto& each : returning) {

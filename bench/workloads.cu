@@ -96,7 +96,7 @@ struct spread_to_coils {
   __device__ void operator()(unsigned voxel) const {
     const cuComplex z = image[voxel];
     for (unsigned coil = 0; coil < mri::coils; ++coil) {
-      work[coil * n + voxel] = __ldg(maps + coil * n + voxel) * z;
+      work[coil * n + voxel] = __ldg(&maps[coil * n + voxel]) * z;
     }
   }
 };
@@ -188,7 +188,7 @@ void find_peaks_with_peers(const radar::correlator& images, const any_fft& trans
                     flatten_pixel{images.sums.get(), images.ramps.get()});
   transform(first, CUFFT_FORWARD);
   transform(second, CUFFT_FORWARD);
-  thrust::transform(policy, first, second, second, first, conjugate_product<cuComplex>{});
+  thrust::transform(policy, first, second, second, images.work.get(), conjugate_product<cuComplex>{});
   transform(first, CUFFT_INVERSE);
   check(cub::DeviceSegmentedReduce::ArgMax(peer_scratch(), bytes,
                                            thrust::make_transform_iterator(first, squared_modulus<cuComplex>{}), peaks,

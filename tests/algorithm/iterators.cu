@@ -34,10 +34,15 @@ struct own_policy : thrust::cuda_cub::execute_on_stream {
 } // namespace
 
 // nvcc takes __device__ lambdas only in functions that it can name.
-double norm_through_lambdas(c64* first, c64* last) { // NOLINT(misc-use-internal-linkage)
+double norm_through_lambdas(c64* first, c64* last) {
   argand::transform(thrust::device, first, last, first, [] __device__(c64 z) { return c(z) * 2; });
+#if CUDART_VERSION >= 12030
+  const int zero = 0;
+#else
+  const float zero = 0; // Host code cannot see even a declared result.
+#endif
   const float declared = argand::transform_reduce(
-      thrust::device, first, last, [] __device__(c64 z) -> float { return z.x * z.x; }, 0, op::plus{});
+      thrust::device, first, last, [] __device__(c64 z) -> float { return z.x * z.x; }, zero, op::plus{});
   return argand::transform_reduce(
       thrust::device, first, last, [] __device__(c64 z) { return z.y * z.y; }, double{declared},
       [] __device__(double a, double b) { return a + b; });
@@ -111,6 +116,9 @@ TEST_CASE("device iterators need no policy, and every policy works") {
   CHECK(sum_under(thrust::cuda::par_nosync) == wide(52));
   CHECK(sum_under(thrust::cuda::par(allocator).on(stream)) == wide(52));
   CHECK(sum_under(own_policy(stream)) == wide(52));
+  const auto whole = thrust::cuda::par.on(stream);
+  const thrust::execution_policy<std::remove_const_t<decltype(whole)>>& as_base = whole;
+  CHECK(widen(argand::reduce(as_base, v.begin(), v.end())) == wide(52));
 }
 
 TEST_CASE("copy crosses between the host and the device") {

@@ -13,8 +13,7 @@ struct sum_of_three {
 
 } // namespace
 
-float use_kernels(thrust::device_ptr<cuComplex> x, thrust::device_ptr<cuComplex> y,
-                  int n) { // NOLINT(misc-use-internal-linkage)
+float use_kernels(thrust::device_ptr<cuComplex> x, thrust::device_ptr<cuComplex> y, int n) {
   const auto zip = thrust::make_zip_iterator(thrust::make_tuple(x, y, y + n));
   argand::transform(zip, zip + n, y, sum_of_three{});
   argand::phase_ramp(x, x + n, 0, 0.1);

@@ -9,7 +9,6 @@
     out[0] = result;                                        \
   }
 
-// NOLINTBEGIN(bugprone-macro-parentheses, misc-use-internal-linkage)
 using c64 = argand::complex<float>;
 using c128 = argand::complex<double>;
 
@@ -30,4 +29,3 @@ KERNEL(cast_by_operators, float2, double2, argand::complex_cast<double2>(argand:
 KERNEL(cast_by_complex, float2, c128, *argand::pointer_cast<c64>(in))
 
 extern "C" __global__ void add_atomically(cuComplex* total, cuComplex z) { argand::atomic_add(total, z); }
-// NOLINTEND(bugprone-macro-parentheses, misc-use-internal-linkage)

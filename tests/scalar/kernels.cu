@@ -83,7 +83,8 @@ TEMPLATE_TEST_CASE("shuffles and warp_sum", "", cuComplex, argand::complex<doubl
                                           lane ^ 5U,
                                           496,
                                           lane < 16 ? lane / 4 * 16 + 6 : lane};
-          return wide(1, -1) * static_cast<long double>(expected[i / 32]);
+          const std::size_t k = expected[i / 32];
+          return wide(1, -1) * wide(k);
         }) == -1);
 }
 

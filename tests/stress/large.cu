@@ -88,7 +88,7 @@ TEST_CASE("tensors and scatters beyond 2^32 elements") {
   argand::transform(policy, row_major(vector.begin(), side, 1), row_major(vector.begin(), side),
                     row_major(matrix, side, side), op::minus{});
   argand::reduce_axis(policy, row_major(matrix, side, side), 1, row_major(results.begin(), side));
-  CHECK(first_wrong(results.read(), [](size_t i) { return wide(side * (static_cast<int64_t>(i) - side / 2)); }) == -1);
+  CHECK(first_wrong(results.read(), [](size_t i) { return wide(side * (static_cast<int64_t>(i) - 32768)); }) == -1);
   argand::argmax_axis(policy, row_major(matrix, side, side), 0, row_major(results.begin(), side));
   CHECK(first_wrong(results.read(), [](size_t) { return wide(side - 1); }) == -1);
 

@@ -100,19 +100,19 @@ template <class Argument> constexpr bool is_device_only() {
 }
 
 /// An argument such as `v[0]` of a device_vector stands for its value.
-template <class T> const T& plain(const T& argument) { return argument; }
-template <class T> std::remove_cv_t<T> plain(const thrust::device_reference<T>& argument) { return argument; }
+template <class T> T plain(T argument) { return argument; }
+template <class T> std::remove_cv_t<T> plain(thrust::device_reference<T> argument) { return argument; }
 
 /// Calls `Implementation` with a back end and the arguments. The policy comes first, or from the iterators.
 template <class Implementation> struct algorithm {
-  template <class First, class... Rest> auto operator()(First first, Rest... rest) const {
-    if constexpr (is_policy_v<First>) {
+  template <class First, class... Rest> auto operator()(First&& first, Rest&&... rest) const {
+    if constexpr (is_policy_v<std::decay_t<First>>) {
       auto backend = detail::backend_for(detail::as_policy(first));
-      static_assert(decltype(backend)::is_device || !(is_device_only<Rest>() || ...),
+      static_assert(decltype(backend)::is_device || !(is_device_only<std::decay_t<Rest>>() || ...),
                     "argand: a host policy cannot reach a device_ptr or a device_vector");
       return Implementation{}(backend, detail::plain(rest)...);
     } else {
-      return (*this)(implied_policy<First, Rest...>(), first, rest...);
+      return (*this)(implied_policy<std::decay_t<First>, std::decay_t<Rest>...>(), first, rest...);
     }
   }
 };

@@ -166,6 +166,11 @@ template <class Function> constexpr bool hides_its_result() {
 #endif
 }
 
+// Outside any function, because clang does not let a host function so much as name a __device__ call.
+template <class Function, class... Sources> struct result_of {
+  using type = std::decay_t<decltype(declval<Function&>()(declval<const typename Sources::value_type&>()...))>;
+};
+
 /// The caller's function of some sources, with its result type. That is `Assumed` for a __device__ lambda that does
 /// not declare one.
 template <class Assumed, class Backend, class Function, class... Sources>
@@ -174,7 +179,7 @@ auto transformed(Backend& backend, Function function, const Sources&... sources)
     using bound = decltype(backend.bind(function));
     return mapped<Assumed>(assuming_result<Assumed, bound>{backend.bind(function)}, sources...);
   } else {
-    using result = std::decay_t<decltype(function(declval<const typename Sources::value_type&>()...))>;
+    using result = typename result_of<Function, Sources...>::type;
     return mapped<result>(backend.bind(function), sources...);
   }
 }

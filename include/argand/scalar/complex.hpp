@@ -15,7 +15,7 @@ template <class T> inline constexpr bool is_own_complex_v<complex<T>> = true;
 template <class Z, class = void> inline constexpr int precision_bytes = 0;
 template <class Z>
 inline constexpr int precision_bytes<Z, enable_if_t<is_precision_v<typename complex_traits<Z>::real_type>>> =
-    sizeof(typename complex_traits<Z>::real_type);
+    sizeof(part_t<Z>);
 
 template <class From, class To>
 using if_widens = enable_if_t<(precision_bytes<From> != 0 && precision_bytes<From> <= precision_bytes<To>), int>;
@@ -57,13 +57,14 @@ public:
 
   // Access through volatile. These are templates so that the copy operations stay trivial.
   template <class = void> ARGAND_INLINE complex(const volatile complex& z) : re_(z.re_), im_(z.im_) {}
-  // NOLINTNEXTLINE(misc-unconventional-assign-operator): an unused volatile reference would be a warning.
+  // NOLINTBEGIN(misc-unconventional-assign-operator): an unused volatile reference would be a warning.
   template <class Z, detail::enable_if_t<detail::is_number_v<Z>, int> = 0>
   ARGAND_INLINE void operator=(const Z& z) volatile {
     const auto value = complex_cast<complex>(z);
     re_ = value.re_;
     im_ = value.im_;
   }
+  // NOLINTEND(misc-unconventional-assign-operator)
 
   template <class Z, detail::if_numbers<Z> = 0> constexpr ARGAND_INLINE complex& operator=(const Z& z) {
     *this = complex_cast<complex>(z);

@@ -34,10 +34,9 @@ template <class Owner, class Field> struct member_pointer<Field Owner::*> {
 
 // Gives the members of a T addresses in a constant expression, without constructing one.
 template <class T> union unconstructed {
-  char nothing = 0;
+  char nothing;
   T value;
-  constexpr ARGAND_HOST_DEVICE unconstructed() {
-  } // NOLINT(modernize-use-equals-default): T's constructor would delete it.
+  constexpr ARGAND_HOST_DEVICE unconstructed() : nothing(0) {} // NOLINT(modernize-use-default-member-init)
 };
 template <class T> inline constexpr unconstructed<T> layout_probe{};
 

@@ -11,7 +11,7 @@
 namespace argand::detail {
 
 /// Throws std::invalid_argument, with the pieces as its message.
-template <class... Pieces> [[noreturn]] __attribute__((noinline, cold)) void refuse(Pieces... pieces) {
+template <class... Pieces> [[noreturn]] __attribute__((noinline, cold)) void refuse(const Pieces&... pieces) {
   std::ostringstream message;
   ((message << "argand: ") << ... << pieces);
   throw std::invalid_argument(message.str());

@@ -66,7 +66,8 @@ template <class T, bool ToHost = false> struct letter {
     word* const place = first + pair * stride;
     const word low = word{tag} << payload_bits | payload.x;
     const word high = word{tag} << payload_bits | payload.y;
-    if constexpr (ToHost) {
+    if constexpr (ToHost) { // NOLINT(bugprone-branch-clone): the scopes differ.
+
       asm volatile("st.relaxed.sys.global.v2.u64 [%0], {%1, %2};" ::"l"(place), "l"(low), "l"(high));
     } else {
       asm volatile("st.relaxed.gpu.global.v2.u64 [%0], {%1, %2};" ::"l"(place), "l"(low), "l"(high));

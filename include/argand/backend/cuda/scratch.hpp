@@ -47,7 +47,7 @@ public:
   /// Pinned host memory that kernels can write to.
   word* mailbox(index_t words) {
     if (block_->mailbox_words < words) {
-      constexpr index_t least_words = 512;
+      constexpr index_t least_words = 2048; // Growing frees the old memory, which waits for the whole device.
       const relaxed_capture relaxed;
       block_->mailbox_words = 0;
       check(cudaFreeHost(std::exchange(block_->mailbox, nullptr)), "argand: freeing pinned memory");

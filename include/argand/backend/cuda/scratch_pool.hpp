@@ -33,7 +33,7 @@ public:
   /// Pools are never destroyed, so that a static destructor can still make calls. The context frees their memory.
   static scratch_pool& of(const context& current) {
     static auto& pools = *new std::map<CUcontext, scratch_pool>;
-    const std::lock_guard<std::mutex> lock(mutex());
+    const std::scoped_lock lock(mutex());
     scratch_pool& pool = pools[current.handle];
     if (pool.context_id_ != current.id) {
       pool.blocks_.clear();
@@ -72,7 +72,7 @@ public:
 
   /// Makes no CUDA call, so a graph's destructor may use it. A block of a context that is gone is dropped.
   void give_back(loaned_block& loan, unsigned long long context_id) {
-    const std::lock_guard<std::mutex> lock(mutex());
+    const std::scoped_lock lock(mutex());
     if (context_id == context_id_) {
       blocks_.splice(blocks_.begin(), loan);
     }

@@ -66,10 +66,10 @@ private:
 
   template <class T, class Byte, class Move>
   __device__ __forceinline__ void for_each_access(Byte* bytes, Move move) const {
-    constexpr int size = sizeof(T);
+    constexpr index_t size = sizeof(T);
     Byte* const start = bytes + first * size;
     if constexpr (Fit == fit::aligned || (Fit == fit::whole && Pack > 1)) {
-      constexpr int width = access_for(Pack * size);
+      constexpr int width = access_for(Pack * sizeof(T));
       if (Fit == fit::aligned || __builtin_expect(address_of(bytes) % width == 0, 1)) {
         ARGAND_UNROLL
         for (int k = 0; k < count; k += Pack) {
