@@ -1,0 +1,44 @@
+// The short blocks of the manual, with what it takes to run them.
+#include "support.hpp"
+
+#include <argand/argand.hpp>
+
+namespace {
+
+__global__ void add_up(const cuComplex* x, cuComplex* total) {
+  const argand::complex<float> z = x[threadIdx.x];
+  const auto sum = argand::warp_sum(z * conj(z) + 1);
+  if (threadIdx.x % 32 == 0) {
+    argand::atomic_add(total, sum);
+  }
+}
+
+bool take_logs(const cuComplex* in, int n, cuComplex* out) {
+  cuComplex z{-1e30F, 1};
+  cuComplex root = argand::sqrt(z); // (5e-16, 1e15)
+  cuComplex turn = argand::cis<cuComplex>(0.25F);
+  argand::transform(thrust::device, in, in + n, out, argand::op::log{});
+  return root.x > 0 && turn.y > 0 && argand::nrm2(thrust::device, out, out + n) == 0;
+}
+
+void combine_coils(const cuComplex* maps, const cuComplex* data, cuComplex* image, int coils, int voxels) {
+  using matrix = cuda::std::mdspan<const cuComplex, cuda::std::dextents<int, 2>>;
+  using vector = cuda::std::mdspan<cuComplex, cuda::std::dextents<int, 1>>;
+  argand::transform_reduce_axis(thrust::device, matrix(maps, coils, voxels), matrix(data, coils, voxels), 0,
+                                vector(image, voxels), argand::op::conj_multiplies{});
+}
+
+} // namespace
+
+int main() {
+  return example::status_of([] {
+    const example::buffer<cuComplex> memory(128);
+    cuComplex* const ones = memory.get();
+    cuComplex* const out = ones + 64;
+    argand::fill(thrust::device, ones, out, 1);
+    const bool logs_are_zero = take_logs(ones, 64, out);
+    combine_coils(ones, ones, out, 4, 16);
+    add_up<<<1, 64>>>(ones, out);
+    return logs_are_zero && example::download(out, 1)[0] == 4 + 128;
+  });
+}
