@@ -41,8 +41,9 @@ struct sensitivity {
   __host__ __device__ cuComplex operator()(int64_t i) const {
     const auto [x, y, z] = size.position(i % size.voxels());
     const int64_t coil = i / size.voxels();
-    const auto away = argand::complex<float>(y, z) - argand::cis(6.2831853F * static_cast<float>(coil) / coils) * 1.5F;
-    return 1 / (away * away) * (1 - 0.2F * x * x);
+    const auto from_coil =
+        argand::complex<float>(y, z) * argand::cis(6.2831853F * static_cast<float>(coil) / coils) - 1.5F;
+    return argand::polar(1 / (1 + argand::norm(from_coil) + x * x), from_coil.imag());
   }
 };
 

@@ -42,7 +42,7 @@ auto refused(cuComplex* z) {
 }
 #endif
 
-#ifdef ALGORITHM
+#ifdef ALGORITHMS
 #include <argand/algorithm.hpp>
 
 #include <thrust/device_ptr.h>

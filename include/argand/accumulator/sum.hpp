@@ -11,33 +11,11 @@
 // the result of the state's elements followed by x.
 #pragma once
 
+#include <argand/accumulator/pairwise.hpp>
 #include <argand/scalar/functors.hpp>
-#include <argand/source/batch.hpp>
+#include <argand/source/sources.hpp>
 
 namespace argand::detail {
-
-/// The most values in a batch. Adding 16 in pairs takes four roundings; with one to take them in, one to finish and
-/// two in a complex product, the error is at most 8 half-ulps, or 4 eps, of the sum of the moduli.
-inline constexpr int largest_batch = 16;
-
-/// Adds `term(k)` over a batch in pairs.
-template <int Count, int First = 0, int Stride = 1, class Term> ARGAND_INLINE auto pairwise_sum(const Term& term) {
-  static_assert(Count <= largest_batch);
-  if constexpr (First + Stride >= Count) {
-    return term(First);
-  } else {
-    const auto a = pairwise_sum<Count, First, 2 * Stride>(term);
-    const auto b = pairwise_sum<Count, First + Stride, 2 * Stride>(term);
-    using T = remove_cv_t<decltype(a)>;
-    if constexpr (is_complex_v<T>) {
-      return T{unfused_sum(a.re, b.re), unfused_sum(a.im, b.im)};
-    } else if constexpr (is_precision_v<T>) {
-      return unfused_sum(a, b);
-    } else {
-      return static_cast<T>(a + b);
-    }
-  }
-}
 
 /// A running sum of reals and the rounding error that it has so far.
 template <class R> struct compensated {
@@ -106,15 +84,23 @@ template <class T> struct sum_accumulator {
 
   [[nodiscard]] ARGAND_INLINE state identity() const { return {}; }
   [[nodiscard]] ARGAND_INLINE state initial() const { return state::of(init); }
+  ARGAND_CALLS_EITHER_SIDE
   template <class Slots, class Values>
   ARGAND_INLINE void add(state& sum, const Slots& slots, const Values& values) const {
-    sum.add(pairwise_sum<Slots::count>(terms_of<value_type, Slots, Values>{slots, values}));
+
+    const terms_of<value_type, Slots, Values> terms{slots, values};
+#ifndef __CUDA_ARCH__
+    if constexpr (is_complex_v<T> && Slots::count == largest_batch && is_computed_v<Values>) {
+      return sum.add(pairwise_sum_across_terms<part_t<T>>(terms));
+    }
+#endif
+    sum.add(pairwise_sum<Slots::count>(terms));
   }
   [[nodiscard]] ARGAND_INLINE state merge(const state& a, const state& b) const { return a.merged(b); }
   [[nodiscard]] ARGAND_INLINE T finish(const state& sum) const { return complex_cast<T>(sum.value()); }
 
   [[nodiscard]] ARGAND_INLINE value_type combine(const value_type& a, const value_type& b) const {
-    return pairwise_sum<2>(batch<value_type, 2>{{{a}, {b}}});
+    return plain_sum(a, b);
   }
   [[nodiscard]] ARGAND_INLINE T extend(const state& sum, const value_type& x) const {
     return complex_cast<T>(combine(sum.value(), x));

@@ -81,6 +81,9 @@ struct mapped_values<Function, std::index_sequence<I...>, Values...> {
   ARGAND_INLINE auto operator()(int k) const { return function(cuda::std::get<I>(arguments)(k)...); }
 };
 
+template <class Values> inline constexpr bool is_computed_v = false;
+template <class... Parameters> inline constexpr bool is_computed_v<mapped_values<Parameters...>> = true;
+
 /// A function of other sources. `T` is its result type, or void where the host does not need to know.
 template <class T, class Function, class... Sources> struct mapped_source {
   using value_type = T;

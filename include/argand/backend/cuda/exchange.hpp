@@ -6,6 +6,13 @@
 
 #include <argand/backend/cuda/scratch.hpp>
 
+// Before sm_70, a relaxed access is spelled volatile.
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700
+#define ARGAND_RELAXED(scope) "volatile"
+#else
+#define ARGAND_RELAXED(scope) "relaxed." scope
+#endif
+
 namespace argand::detail::gpu {
 
 inline constexpr unsigned payload_bits = 32;
@@ -68,9 +75,9 @@ template <class T, bool ToHost = false> struct letter {
     const word high = word{tag} << payload_bits | payload.y;
     if constexpr (ToHost) { // NOLINT(bugprone-branch-clone): the scopes differ.
 
-      asm volatile("st.relaxed.sys.global.v2.u64 [%0], {%1, %2};" ::"l"(place), "l"(low), "l"(high));
+      asm volatile("st." ARGAND_RELAXED("sys") ".global.v2.u64 [%0], {%1, %2};" ::"l"(place), "l"(low), "l"(high));
     } else {
-      asm volatile("st.relaxed.gpu.global.v2.u64 [%0], {%1, %2};" ::"l"(place), "l"(low), "l"(high));
+      asm volatile("st." ARGAND_RELAXED("gpu") ".global.v2.u64 [%0], {%1, %2};" ::"l"(place), "l"(low), "l"(high));
     }
   }
 
@@ -81,7 +88,9 @@ template <class T, bool ToHost = false> struct letter {
       const word* const place = first + pair * stride;
       word seen[2];
 #ifdef __CUDA_ARCH__
-      asm volatile("ld.relaxed.gpu.global.v2.u64 {%0, %1}, [%2];" : "=l"(seen[0]), "=l"(seen[1]) : "l"(place));
+      asm volatile("ld." ARGAND_RELAXED("gpu") ".global.v2.u64 {%0, %1}, [%2];"
+                   : "=l"(seen[0]), "=l"(seen[1])
+                   : "l"(place));
 #else
       seen[0] = __atomic_load_n(place, __ATOMIC_ACQUIRE);
       seen[1] = __atomic_load_n(place + 1, __ATOMIC_ACQUIRE);

@@ -3,6 +3,13 @@
 
 #include <argand/source/buffer.hpp>
 
+// Lets a kernel index an argument where it lies. nvcc 12 compiles for sm_52 unless told otherwise, which lacks it.
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700
+#define ARGAND_GRID_CONSTANT
+#else
+#define ARGAND_GRID_CONSTANT __grid_constant__
+#endif
+
 namespace argand::detail::gpu {
 
 inline constexpr int widest_access = 16;

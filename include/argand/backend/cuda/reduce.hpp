@@ -93,8 +93,10 @@ template <class Accumulator> struct reduce_launcher {
     // Few blocks are soonest merged. An input that outgrows the cache needs more loads in flight.
     constexpr index_t most_tiles_for_few = 8 * few_blocks;
     const index_t tiles = larger(divide_up(n, reduce_tiling<Source>::elements), index_t{1});
-    const index_t tiles_each =
-        divide_up(tiles, tiles <= most_tiles_for_few ? smaller(most_blocks, index_t{few_blocks}) : most_blocks);
+    if (tiles > most_tiles_for_few) {
+      return most_blocks;
+    }
+    const index_t tiles_each = divide_up(tiles, smaller(most_blocks, index_t{few_blocks}));
     return divide_up(tiles, tiles_each);
   }
 

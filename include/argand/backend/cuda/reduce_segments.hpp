@@ -67,9 +67,9 @@ __device__ __forceinline__ void store_result(const Accumulator& accumulator, con
 /// For an axis so short that one result would leave too few loads in flight: each thread has two, in one batch each.
 template <int Operands, int Capacity, class Source, class Accumulator, class Sink>
 __global__ void __launch_bounds__(segment_threads)
-    reduce_short_segments_kernel(const __grid_constant__ index_space<Operands, Capacity> kept, dimension<Operands> axis,
-                                 offsets<Operands> step, team threads, Source source, Accumulator accumulator,
-                                 Sink sink) {
+    reduce_short_segments_kernel(const ARGAND_GRID_CONSTANT index_space<Operands, Capacity> kept,
+                                 dimension<Operands> axis, offsets<Operands> step, team threads, Source source,
+                                 Accumulator accumulator, Sink sink) {
   const int lane = threads.lane();
   const int held = (static_cast<int>(axis.extent) - lane + threads.lanes() - 1) >> threads.lane_bits;
   const auto exists = [&](index_t result) { return threads.result() < threads.results && result < kept.size; };
@@ -98,7 +98,7 @@ __global__ void __launch_bounds__(segment_threads)
 
 template <int Operands, int Capacity, class Source, class Accumulator, class Sink>
 __global__ void __launch_bounds__(segment_threads)
-    reduce_segments_kernel(const __grid_constant__ index_space<Operands, Capacity> kept, dimension<Operands> axis,
+    reduce_segments_kernel(const ARGAND_GRID_CONSTANT index_space<Operands, Capacity> kept, dimension<Operands> axis,
                            offsets<Operands> step, team threads, index_t slice_length,
                            slice_states<typename Accumulator::state> partial, Source source, Accumulator accumulator,
                            Sink sink) {
@@ -129,7 +129,7 @@ __global__ void __launch_bounds__(segment_threads)
 
 template <int Operands, int Capacity, class Accumulator, class Sink>
 __global__ void __launch_bounds__(segment_threads)
-    merge_slices_kernel(const __grid_constant__ index_space<Operands, Capacity> kept, team threads,
+    merge_slices_kernel(const ARGAND_GRID_CONSTANT index_space<Operands, Capacity> kept, team threads,
                         slice_states<typename Accumulator::state> partial, Accumulator accumulator, Sink sink) {
   const index_t result = index_t{blockIdx.x} * threads.results + threads.result();
   auto state = accumulator.identity();

@@ -19,8 +19,8 @@ template <class Source, class Sink> void map_part(index_t begin, index_t end, So
 
 template <class Policy, class Source, class Sink>
 void map(Policy& policy, index_t n, const Source& source, const Sink& sink) {
-  constexpr index_t least_part = 256;
-  for_each_part(policy, n, least_part, [&](index_t begin, index_t end) { host::map_part(begin, end, source, sink); });
+  for_each_part(policy, n, least_map_part,
+                [&](index_t begin, index_t end) { host::map_part(begin, end, source, sink); });
 }
 
 template <class Source, class Accumulator>
@@ -59,7 +59,7 @@ auto reduce(Policy& policy, index_t n, const Source& source, const Accumulator& 
 template <scan_kind Kind, class Source, class Accumulator, class Sink>
 void scan(index_t n, Source source, Accumulator accumulator, Sink sink) {
   auto before = accumulator.initial();
-  for_each_batch<8>(0, n, [&](const auto& batch_slots) {
+  for_each_batch<largest_batch>(0, n, [&](const auto& batch_slots) {
     sink.store(batch_slots, scan_batch<Kind>(accumulator, before, batch_slots, source.fetch(batch_slots)));
   });
 }

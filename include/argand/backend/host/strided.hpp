@@ -20,11 +20,11 @@ template <int Operands, int Count> struct strided_slots : strided_places<Operand
 
 template <class Policy, int Operands, int Capacity, class Source, class Sink>
 void map_strided(Policy& policy, dimensions<Operands, Capacity> shape, const Source& source, const Sink& sink) {
-  constexpr index_t least_part = 256;
+
   const index_t n = shape.size();
   const auto row = shape.remove(0);
   const index_space<Operands, Capacity> rows(shape);
-  for_each_part(policy, n, least_part, [&rows, row, source, sink](index_t begin, index_t end) {
+  for_each_part(policy, n, least_map_part, [&rows, row, source, sink](index_t begin, index_t end) {
     index_t column = begin % row.extent;
     for (index_t which = begin / row.extent; begin < end; ++which, column = 0) {
       strided_slots<Operands, 1> slot{{rows.at(which), {}, 1}};

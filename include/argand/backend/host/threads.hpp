@@ -8,6 +8,8 @@
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/system/cpp/execution_policy.h>
 
+#include <thread>
+
 namespace argand::detail::host {
 
 template <class Policy>
@@ -34,11 +36,20 @@ template <class Policy, class Work> void for_each_index(Policy& policy, index_t 
   thrust::for_each_n(policy, thrust::counting_iterator<index_t>(0), count, work);
 }
 
+inline constexpr index_t least_map_part = 256;
+
+inline unsigned host_threads() {
+  static const unsigned count = std::thread::hardware_concurrency();
+  return count;
+}
+
 /// Calls `work(begin, end)` on parts of [0, n), for work whose result does not depend on where the parts are cut.
 template <class Policy, class Work> void for_each_part(Policy& policy, index_t n, index_t least_length, Work work) {
   if constexpr (!is_sequential_v<Policy>) {
     if (n > least_length) {
-      const chunks parts(n, least_length);
+      // Long parts run fastest, and these are still enough to share evenly.
+      const index_t most_parts = larger(index_t{host_threads()}, index_t{1}) * 8;
+      const chunks parts(n, divide_up(n, most_parts * least_length) * least_length);
       return for_each_index(policy, parts.count(), [&](index_t part) { work(parts.begin(part), parts.end(part)); });
     }
   }
