@@ -11,7 +11,7 @@ template <extreme Which, class T, class Backend> auto extremum_for(Backend& back
   if constexpr (is_number_v<T>) {
     return extremum_accumulator<T, by_size<Which>>{};
   } else {
-    return extremum_accumulator<T, by_comparator<Which, decltype(backend.bind(thrust::less<T>{}))>>{};
+    return extremum_accumulator<T, by_comparator<Which, decltype(backend.bind(cuda::std::less<T>{}))>>{};
   }
 }
 

@@ -25,7 +25,7 @@ struct transform_reduce_plan {
 
 struct inner_product_plan {
   template <class Backend, class X, class Y, class Init, class Operator = op::plus,
-            class Product = thrust::multiplies<void>>
+            class Product = cuda::std::multiplies<>>
   auto operator()(Backend& backend, X first, X last, Y second, const Init& init, Operator function = {},
                   Product product = {}) const {
     const index_t n = length_of(first, last);

@@ -6,6 +6,7 @@
 #include <argand/accumulator/sum.hpp>
 #include <argand/algorithm/dispatch.hpp>
 
+#include <cuda/std/functional>
 #include <thrust/functional.h>
 
 #include <functional>
@@ -112,12 +113,19 @@ template <template <class> class Standard, class T> struct operand_of<Standard<T
 template <class Function, class T, template <class> class... Standard>
 inline constexpr bool is_any_of_v = (is_same_v<Function, Standard<T>> || ...);
 
+// From CCCL 3 on, Thrust's functors are libcu++'s, and then deprecated under Thrust's name.
+#if THRUST_VERSION < 300000
+namespace thrust_functors = thrust;
+#else
+namespace thrust_functors = cuda::std;
+#endif
+
 /// The standard functors become argand's own, which need no global operator and accept std::complex on the device.
 template <class Value, class Function> auto own_form_of(const Function& function) {
   using T = typename operand_of<Function>::type;
   constexpr bool replaces = is_number_v<Value> && keeps_all_of<T, Value>();
   if constexpr (!is_number_v<Value> && is_same_v<Function, op::plus>) {
-    return thrust::plus<Value>{};
+    return cuda::std::plus<Value>{};
   } else if constexpr (replaces && is_any_of_v<Function, T, thrust::plus, cuda::std::plus, std::plus>) {
     return op::plus{};
   } else if constexpr (replaces &&
