@@ -90,7 +90,7 @@ TEST_CASE("1000 repeats give one bit pattern while other kernels fill the GPU") 
   test::require_gpu();
   const test::stream stream;
   const test::stream other;
-  const everything<test::device> work;
+  const everything<test::device> work{};
   work.queue(thrust::device);
   const test::array<test::device, c64> first(work.out.read());
   int changed = 0;
@@ -112,7 +112,7 @@ TEST_ON_ALL_SYSTEMS("the order of summation is as recorded") {
   if (!TestType::is_device && ARGAND_HAS_FMA) {
     SKIP("the host's bits are recorded for a build without fused multiply-add");
   }
-  const everything<TestType> work;
+  const everything<TestType> work{};
   work.queue(policy);
   CHECK(digest(work.out.read()) == (TestType::is_device ? 0xb0d4e53e06547e28ULL : 0xd38cb29a9d39a8c4ULL));
 }

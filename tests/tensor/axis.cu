@@ -81,13 +81,13 @@ TEST_ON_ALL_SYSTEMS("axis reductions over random shapes, layouts and broadcasts"
 
 TEST_ON_ALL_SYSTEMS("axis reductions along long rows and columns, and an empty axis") {
   std::mt19937 engine(7);
-  for (const shape<4>::index extents : {shape<4>::index{1, 1, 1 << 21, 1},
-                                        {1, 3, 300007, 1},
-                                        {1, 1, 300007, 3},
-                                        {1, 1, 20011, 64},
-                                        {2, 1, 1001, 700},
-                                        {2, 3, 0, 5},
-                                        {2, 0, 3, 5}}) {
+  for (const auto& extents : std::vector<shape<4>::index>{{1, 1, 1 << 21, 1},
+                                                          {1, 3, 300007, 1},
+                                                          {1, 1, 300007, 3},
+                                                          {1, 1, 20011, 64},
+                                                          {2, 1, 1001, 700},
+                                                          {2, 3, 0, 5},
+                                                          {2, 0, 3, 5}}) {
     check_along<TestType, c64>(shape<4>(extents), shape<4>(extents), 2, engine);
   }
 }

@@ -54,8 +54,8 @@ template <class System, class Z> void check_scatter(int64_t n, int64_t bins, boo
 } // namespace
 
 TEST_ON_ALL_SYSTEMS("scatter_add is accurate and repeatable, with even and skewed indices") {
-  for (const auto& [n, bins] :
-       {std::pair{0, 3}, {1, 1}, {100, 7}, {5000, 256}, {4097, 100000}, {400003, 1}, {400003, 1000}}) {
+  for (const auto& [n, bins] : std::vector<std::pair<int, int>>{
+           {0, 3}, {1, 1}, {100, 7}, {5000, 256}, {4097, 100000}, {400003, 1}, {400003, 1000}}) {
     check_scatter<TestType, c64>(n, bins, false);
     check_scatter<TestType, c64>(n, bins, true);
     check_scatter<TestType, c128>(n, bins, n % 2 == 0);

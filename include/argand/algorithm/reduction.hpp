@@ -126,10 +126,10 @@ template <class Value, class Function> auto own_form_of(const Function& function
   constexpr bool replaces = is_number_v<Value> && keeps_all_of<T, Value>();
   if constexpr (!is_number_v<Value> && is_same_v<Function, op::plus>) {
     return cuda::std::plus<Value>{};
-  } else if constexpr (replaces && is_any_of_v<Function, T, thrust::plus, cuda::std::plus, std::plus>) {
+  } else if constexpr (replaces && is_any_of_v<Function, T, thrust_functors::plus, cuda::std::plus, std::plus>) {
     return op::plus{};
   } else if constexpr (replaces &&
-                       is_any_of_v<Function, T, thrust::multiplies, cuda::std::multiplies, std::multiplies>) {
+                       is_any_of_v<Function, T, thrust_functors::multiplies, cuda::std::multiplies, std::multiplies>) {
     return op::multiplies{};
   } else {
     return function;
