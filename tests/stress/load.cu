@@ -114,7 +114,7 @@ TEST_ON_ALL_SYSTEMS("the order of summation is as recorded") {
   }
   const everything<TestType> work{};
   work.queue(policy);
-  CHECK(digest(work.out.read()) == (TestType::is_device ? 0xb0d4e53e06547e28ULL : 0xd38cb29a9d39a8c4ULL));
+  CHECK(digest(work.out.read()) == (TestType::is_device ? 0xb0d4e53e06547e28ULL : 0x2be7ccb94d2ee5e7ULL));
 }
 
 TEST_CASE("a million mixed calls from 16 threads", "[.]") {

@@ -5,6 +5,7 @@
 #include <argand/backend/cuda/temporary.hpp>
 
 #include <memory>
+#include <vector>
 
 namespace argand::detail::gpu {
 
