@@ -1,4 +1,4 @@
-argand_test(algorithm_tests LIBRARIES OpenMP::OpenMP_CXX Threads::Threads CUDA::cublas SOURCES
+argand_test(algorithm_tests LIBRARIES OpenMP::OpenMP_CXX Threads::Threads  SOURCES
   elementwise.cu updates.cu reduce.cu norms_and_extrema.cu scan.cu iterators.cu bad_input.cu streams.cu
   host_systems.cpp)
 

@@ -36,8 +36,8 @@ auto refused(cuComplex* z) {
   return argand::pointer_cast<backwards>(z);
 #elif defined(THRUST_PRODUCT)
   // With an older Thrust the product compiles, and must then be argand's.
-const auto product = argand::complex<float>(*z) * thrust::complex<float>{};
-static_assert(!std::is_same_v<decltype(product), const argand::complex<float>>, "not ambiguous, and right");
+  const auto product = argand::complex<float>(*z) * thrust::complex<float>{};
+  static_assert(!std::is_same_v<decltype(product), const argand::complex<float>>, "not ambiguous, and right");
 #elif defined(THRUST_COMPARISON)
   return *z == thrust::complex<float>{};
 #endif

@@ -1,4 +1,4 @@
-argand_test(example_tests SOURCES workloads.cu LIBRARIES CUDA::cufft)
+argand_test(example_tests SOURCES workloads.cu solver.cu LIBRARIES CUDA::cublas CUDA::cufft)
 target_include_directories(example_tests PRIVATE ${PROJECT_SOURCE_DIR}/examples)
 
 add_executable(with_gpu with_gpu.cpp)

@@ -1,5 +1,6 @@
 argand_test(scalar_tests SOURCES traits.cpp casts.cpp complex.cpp arithmetic.cpp io.cpp)
-argand_test(kernel_tests SOURCES kernels.cu nvrtc.cpp LIBRARIES argand_nvrtc)
+argand_test(kernel_tests SOURCES kernels.cu)
+argand_test(nvrtc_tests SOURCES nvrtc.cpp LIBRARIES argand_nvrtc)
 
 # The same arithmetic where the host compiler fuses multiplies and adds as it likes.
 argand_test(fused_tests SOURCES arithmetic.cpp)
