@@ -66,6 +66,12 @@ ARGAND_HOST_DEVICE void sequence(Policy& policy, Iterator first, Iterator last, 
              argand::complex_cast<std::conditional_t<argand::is_complex_v<T>, argand::to_cu_t<T>, argand::real_t<Z>>>( \
                  operand));                                                                                            \
     return element;                                                                                                    \
+  }                                                                                                                    \
+  template <class Z, class T,                                                                                          \
+            std::enable_if_t<argand::detail::is_cu_complex_v<Z> && !std::is_same_v<const T, const Z>, int> = 0>        \
+  ARGAND_HOST_DEVICE thrust::device_reference<Z> operator symbol(thrust::device_reference<Z> element,                  \
+                                                                 thrust::device_reference<T> operand) {                \
+    return element symbol static_cast<std::remove_const_t<T>>(operand);                                                \
   }
 ARGAND_REFERENCE_ASSIGNMENT(+=)
 ARGAND_REFERENCE_ASSIGNMENT(-=)

@@ -23,6 +23,9 @@ TEST_ON_ALL_SYSTEMS("reversed, null, misaligned and overlapping ranges are refus
   CHECK_REFUSED(argand::split(policy, first, first + 10, parts + 100, parts + 105), "overlaps another output");
   CHECK_REFUSED(argand::transform_store_reduce(policy, first, first + 50, first + 1, op::conj{}, op::norm{}),
                 "overlaps");
+  CHECK_REFUSED(
+      argand::transform_store_reduce_into(policy, first, first + 50, first + 50, first + 51, op::conj{}, op::norm{}),
+      "overlaps");
   CHECK_REFUSED(argand::phase_ramp(policy, first, x.end(), 0, std::nan("")), "finite");
   CHECK(test::same_bits(x.read(), values));
   CHECK(widen(argand::reduce(policy, first, first + 1)) == widen(values[0]));

@@ -8,6 +8,7 @@
 #include <thrust/iterator/permutation_iterator.h>
 #include <thrust/iterator/reverse_iterator.h>
 #include <thrust/iterator/transform_iterator.h>
+#include <thrust/iterator/transform_output_iterator.h>
 
 #include <numeric>
 
@@ -91,6 +92,17 @@ TEST_ON_ALL_SYSTEMS("strided, reversed and discarding iterators") {
   const test::array<TestType, c128> out(n);
   argand::copy(policy, strided, strided + n, thrust::make_reverse_iterator(out.end()));
   CHECK(first_wrong(out.read(), [&](size_t i) { return widen(even[n - 1 - i]); }) == -1);
+}
+
+TEST_ON_ALL_SYSTEMS("an output iterator's functor gets the values unconverted") {
+  const auto policy = TestType::policy();
+  const test::array<TestType, c64> x(std::vector<c64>(3, {1.5, 0}));
+  const test::array<TestType, int> out(3);
+  const auto norms = thrust::make_transform_output_iterator(out.begin(), op::norm{});
+  argand::inclusive_scan(policy, x.begin(), x.end(), norms);
+  CHECK(out.read() == std::vector<int>{2, 9, 20});
+  argand::fill(policy, norms, norms + 3, 2.5);
+  CHECK(out.read() == std::vector<int>{6, 6, 6});
 }
 
 TEST_CASE("host iterators need no policy") {

@@ -113,3 +113,15 @@ TEST_ON_ALL_SYSTEMS("a scan takes an operator that does not commute") {
     CHECK((out.read() == expected));
   }
 }
+
+TEST_ON_ALL_SYSTEMS("a scan keeps an infinity, as addition does") {
+  const auto policy = TestType::policy();
+  constexpr float inf = std::numeric_limits<float>::infinity();
+  std::vector<c64> values(200000, {1, 1});
+  values[3].x = inf;
+  values[5].y = values[6].y = -std::numeric_limits<float>::max();
+  const test::array<TestType, c64> x(values);
+  argand::inclusive_scan(policy, x.begin(), x.end(), x.begin());
+  const auto sums = x.read();
+  CHECK(std::all_of(sums.begin() + 6, sums.end(), [&](c64 z) { return z.x == inf && z.y == -inf; }));
+}

@@ -63,6 +63,13 @@ void refused(cuComplex* z, float* x) {
   argand::reduce(thrust::host, thrust::device_pointer_cast(z), thrust::device_pointer_cast(z + 4));
 #elif defined(COMPLEX_COEFFICIENT)
   argand::scale(thrust::host, x, x + 4, *z);
+#elif defined(NARROW_INDEX)
+  argand::max_element_into(thrust::host, z, z + 4, x);
+#elif defined(REALS_INTO_INTEGERS)
+  int bins[4]{};
+  argand::scatter_add(thrust::host, x, x + 2, bins, bins + 2, bins + 4);
+#elif defined(EXACT_PRODUCT)
+  argand::reduce(thrust::host, z, z + 4, 1, argand::op::multiplies{}, argand::exact);
 #elif defined(HOST_FUNCTOR)
   argand::transform(thrust::device, z, z + 4, z, on_host{});
 #elif defined(HOST_OPERATOR)

@@ -16,6 +16,16 @@ template <class T> struct templated {
   T im;
 };
 
+// It looks like std::complex, but nothing says how its parts lie in memory.
+template <class T> struct lookalike {
+  using value_type = T;
+  T q;
+  T i;
+  lookalike(T re, T im) : q(im), i(re) {}
+  T real() const { return i; }
+  T imag() const { return q; }
+};
+
 using table_types = std::tuple<cuDoubleComplex, cuComplex, double, float, std::int64_t, std::uint64_t, std::int32_t,
                                std::uint32_t, std::int16_t, std::uint16_t, bool>;
 
@@ -60,6 +70,7 @@ TEST_CASE("the traits know every family, and keep const") {
   STATIC_CHECK(argand::is_complex_v<backwards>);
   STATIC_CHECK(!argand::is_complex_v<double>);
   STATIC_CHECK(!argand::is_complex_v<int2>);
+  STATIC_CHECK(!argand::is_complex_v<lookalike<float>>);
   STATIC_CHECK(!argand::is_complex_v<std::vector<float>>);
   STATIC_CHECK(is_same_v<argand::real_t<const std::complex<float>>, const float>);
   STATIC_CHECK(is_same_v<argand::real_t<int>, int>);

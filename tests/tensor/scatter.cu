@@ -82,6 +82,20 @@ TEST_ON_ALL_SYSTEMS("an index out of range is counted, or refused before anythin
   check(argand::scatter_add_atomic);
 }
 
+TEST_ON_ALL_SYSTEMS("scatter_add keeps an infinity, and a rejected value writes nothing") {
+  const auto policy = TestType::policy();
+  std::vector<c64> values(20000, {1, 1});
+  std::vector<int> places(values.size(), 1);
+  values[3].x = std::numeric_limits<float>::infinity();
+  places[7] = -1;
+  const test::array<TestType, c64> x(values);
+  const test::array<TestType, int> indices(places);
+  const test::array<TestType, c64> out(std::vector<c64>(2, {-0.0F, -0.0F}));
+  const test::array<TestType, uint64_t> rejected(std::vector<uint64_t>{0});
+  argand::scatter_add(policy, x.begin(), x.end(), indices.begin(), out.begin(), out.end(), rejected.begin());
+  CHECK(test::same_bits(out.read(), {{-0.0F, -0.0F}, {values[3].x, 19999}}));
+}
+
 #ifdef __CUDACC__
 namespace {
 

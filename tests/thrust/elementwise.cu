@@ -62,7 +62,9 @@ TEST_CASE("the elements of a device_vector take the operators") {
   CHECK((v[0] != v[1] && -v[0] == cuDoubleComplex{-1, -2}));
   v[0] *= v[1];
   v[0] += 1;
-  v[0] /= 2.0;
+  v[0] /= 4.0;
+  const thrust::device_vector<float> two(1, 2);
+  v[0] *= two[0];
   v[0] -= cuDoubleComplex{1, 1};
   CHECK(widen(cuComplex(v[0])) == wide(-3, 4));
 }

@@ -15,9 +15,11 @@ ARGAND_INLINE auto scan_batch(const Accumulator& accumulator, typename Accumulat
                               const Values& values) {
   using value = typename Accumulator::value_type;
   constexpr int count = Slots::count;
+  constexpr int levels = 4;
+  static_assert(count <= 1 << levels);
   auto running = evaluate<value>(slots, values);
   ARGAND_UNROLL
-  for (int level = 0; (1 << level) < count; ++level) {
+  for (int level = 0; level < levels; ++level) {
     ARGAND_UNROLL
     for (int k = 1; k < count; ++k) {
       if ((k >> level) % 2 == 1 && slots.holds(k)) {

@@ -26,16 +26,17 @@ template <class R> struct compensated {
 
   // The error goes back in with the next term, so it never grows past one rounding.
   ARGAND_INLINE void add(R x) {
-    const auto sum = two_sum(high, unfused_sum(x, low));
+    const auto sum = two_sum(high, unfused_sum(x, error()));
     high = sum.high;
-    low = is_finite(sum.low) ? sum.low : R{0};
+    low = sum.low;
   }
   [[nodiscard]] ARGAND_INLINE compensated merged(const compensated& other) const {
     const auto sum = two_sum(high, other.high);
     return {sum.high, sum.low + (low + other.low)};
   }
   // The error of a sum that is not finite is NaN, and is left out.
-  [[nodiscard]] ARGAND_INLINE R value() const { return is_finite(low) ? high + low : high; }
+  [[nodiscard]] ARGAND_INLINE R error() const { return is_finite(low) ? low : R{0}; }
+  [[nodiscard]] ARGAND_INLINE R value() const { return high + error(); }
 };
 
 template <class R> struct compensated<cartesian<R>> {

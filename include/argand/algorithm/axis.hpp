@@ -96,9 +96,7 @@ private:
 struct argmax_axis_algorithm {
   template <class Backend, class Input, class Output, class... Less>
   void operator()(Backend& backend, Input in, index_t axis, Output out, Less... less) const {
-    using index = typename Output::value_type;
-    static_assert(std::is_integral_v<index> && std::is_signed_v<index> && sizeof(index) == 8,
-                  "argand: argmax_axis writes int64_t");
+    require_index_type<typename Output::value_type>();
     const auto accumulator = extremum_for<extreme::greatest, kernel_t<typename Input::value_type>>(backend, less...);
     reduce_along(
         backend, axis, [&](const auto& source) { return std::make_pair(source, accumulator); }, view_of(out),

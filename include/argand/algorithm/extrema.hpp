@@ -36,17 +36,29 @@ template <extreme Which> struct extreme_element {
   }
 };
 
+template <class Index> constexpr void require_index_type() {
+  static_assert(std::is_integral_v<Index> && std::is_signed_v<Index> && sizeof(Index) == 8,
+                "argand: an index is written as an int64_t");
+}
+
+template <extreme Which> struct extreme_index {
+  template <class Backend, class Input, class Output, class... Less>
+  void operator()(Backend& backend, Input first, Input last, Output index, Less... less) const {
+    require_index_type<element_t<Output>>();
+    storing<extremum_plan<Which>, 2>{}(backend, first, last, index, less...);
+  }
+};
+
 } // namespace detail
 
 /// min_element([policy,] first, last [, less]) returns the first least element, or `last` for an empty range. Without
 /// `less`, reals compare by < and complex values by modulus, and the first NaN wins. The _into form writes the
 /// index, or -1.
 inline constexpr detail::algorithm<detail::extreme_element<detail::extreme::least>> min_element{};
-inline constexpr detail::reduction_into_algorithm<detail::extremum_plan<detail::extreme::least>, 2> min_element_into{};
+inline constexpr detail::algorithm<detail::extreme_index<detail::extreme::least>> min_element_into{};
 
 /// The same for the first greatest element.
 inline constexpr detail::algorithm<detail::extreme_element<detail::extreme::greatest>> max_element{};
-inline constexpr detail::reduction_into_algorithm<detail::extremum_plan<detail::extreme::greatest>, 2>
-    max_element_into{};
+inline constexpr detail::algorithm<detail::extreme_index<detail::extreme::greatest>> max_element_into{};
 
 } // namespace argand

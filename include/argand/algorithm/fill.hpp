@@ -9,7 +9,7 @@ namespace detail {
 struct fill_algorithm {
   template <class Backend, class Iterator, class T>
   void operator()(Backend& backend, Iterator first, Iterator last, const T& value) const {
-    using element = element_t<Iterator>;
+    using element = stored_t<Iterator>;
     backend.map(length_of(first, last), constant(convert<conditional_t<is_number_v<element>, element, T>>(value)),
                 sink_of(first));
   }
@@ -44,7 +44,7 @@ struct sequence_algorithm {
                   sink_of(first));
     };
     if constexpr (is_number_v<Init> && is_number_v<Step>) {
-      using element = conditional_t<is_number_v<element_t<Iterator>>, element_t<Iterator>, Init>;
+      using element = conditional_t<is_number_v<stored_t<Iterator>>, stored_t<Iterator>, Init>;
       using common = common_t<element, common_t<Init, Step>>;
       write(sequence_term<common>{}, operand<common>(init), operand<common>(step));
     } else {

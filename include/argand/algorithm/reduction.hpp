@@ -77,7 +77,12 @@ private:
   template <std::size_t At, class Backend, class Tuple, std::size_t... I>
   static void run(Backend& backend, const Tuple& arguments, std::index_sequence<I...> /*others*/) {
     const auto plan = plan_for<Plan>(backend, std::get<(I < At ? I : I + 1)>(arguments)...);
-    backend.reduce_into(plan.n, plan.source, plan.accumulator, sink_of(std::get<At>(arguments)));
+    const auto result = sink_of(std::get<At>(arguments));
+    // The result is written after every read, but in no order with another output.
+    if constexpr (stores_v<decltype(plan.source)>) {
+      require_no_overlap(plan.n, plan.source, 1, result);
+    }
+    backend.reduce_into(plan.n, plan.source, plan.accumulator, result);
   }
 };
 

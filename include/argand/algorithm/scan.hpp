@@ -40,7 +40,7 @@ struct transform_inclusive_scan_algorithm {
   template <class Backend, class Input, class Output, class Transform, class Operator = op::plus>
   Output operator()(Backend& backend, Input first, Input last, Output out, Transform transform,
                     Operator function = {}) const {
-    const auto values = transformed<kernel_t<element_t<Output>>>(backend, transform, source_of(first));
+    const auto values = transformed<kernel_t<stored_t<Output>>>(backend, transform, source_of(first));
     return scan_in<scan_kind::inclusive, typename decltype(values)::value_type>(backend, length_of(first, last), values,
                                                                                 out, function);
   }

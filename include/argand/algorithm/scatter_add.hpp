@@ -18,6 +18,8 @@ template <bool Repeatable> struct scatter_add_algorithm {
     static_assert(std::is_integral_v<element_t<Indices>>, "argand: scatter indices are integers");
     static_assert(is_array<Output>() && is_number_v<element_t<Output>>,
                   "argand: a scatter's output is a contiguous array of numbers");
+    static_assert(!std::is_integral_v<element_t<Output>> || std::is_integral_v<element_t<Input>>,
+                  "argand: an output of integers needs integer values");
     const index_t n = length_of(first, last);
     const auto bins = bins_of(sink_of(out_first), length_of(out_first, out_last), rejected);
     if (n == 0) {
@@ -29,7 +31,8 @@ template <bool Repeatable> struct scatter_add_algorithm {
     backend.check_stream();
     backend.check(n, inputs);
     backend.check(0, bins);
-    require_apart(n, inputs, bins);
+    require_no_overlap(n, inputs, 0, bins);
+    require_no_partial_overlap(0, without_buffers{}, bins);
     if constexpr (!Backend::is_device) {
       host::scatter_add(backend, n, values, places, bins);
     } else {
@@ -49,17 +52,6 @@ private:
                     "argand: `rejected` points to a uint64_t");
       return {out, count, reinterpret<std::uint64_t*>(detail::raw_address(rejected))};
     }
-  }
-
-  template <class Inputs, class Bins> static void require_apart(index_t n, const Inputs& inputs, const Bins& bins) {
-    require_no_partial_overlap(0, without_buffers{}, bins);
-    bins.for_each_buffer(0, [&](const buffer& out) {
-      inputs.for_each_buffer(n, [&](const buffer& in) {
-        if (out.overlaps(in)) {
-          refuse("the output at ", out.data, " overlaps the input at ", in.data);
-        }
-      });
-    });
   }
 };
 

@@ -23,7 +23,7 @@ private:
   static auto plan(Backend& backend, index_t n, Output out, Update update, Measure measure, const Sources&... sources) {
     static_assert(!hides_its_result<Measure>(),
                   "argand: host code cannot see what this __device__ lambda returns; give it a trailing return type");
-    const auto updated = transformed<kernel_t<element_t<Output>>>(backend, update, sources...);
+    const auto updated = transformed<kernel_t<stored_t<Output>>>(backend, update, sources...);
     const auto sink = sink_of(out);
     if (n > 0) {
       require_no_partial_overlap(n, updated, sink);

@@ -40,20 +40,29 @@ template <class T> union unconstructed {
 };
 template <class T> inline constexpr unconstructed<T> layout_probe{};
 
-// thrust::complex and its like are known by their interface, so that this header needs no Thrust.
-template <class Z, class = void> struct traits_from_interface {};
-
-template <template <class> class Family, class R>
-struct traits_from_interface<
-    Family<R>, enable_if_t<cuda::std::is_floating_point_v<R>,
-                           void_t<typename Family<R>::value_type, decltype(declval<const Family<R>&>().real()),
-                                  decltype(declval<const Family<R>&>().imag()), decltype(Family<R>(R(), R()))>>> {
+template <template <class> class Family, class R> struct traits_like_std {
   using real_type = R;
   static constexpr bool is_interleaved = sizeof(Family<R>) == 2 * sizeof(R);
   static constexpr ARGAND_INLINE R real(const Family<R>& z) { return z.real(); }
   static constexpr ARGAND_INLINE R imag(const Family<R>& z) { return z.imag(); }
   static constexpr ARGAND_INLINE Family<R> make(R re, R im) { return Family<R>(re, im); }
 };
+
+template <class Z, class = void> struct traits_from_interface {};
+template <class R>
+struct traits_from_interface<cuda::std::complex<R>, enable_if_t<cuda::std::is_floating_point_v<R>>>
+    : traits_like_std<cuda::std::complex, R> {};
+
+#ifndef __CUDACC_RTC__
+// thrust::complex is known as a drop-in for std::complex, so that this header needs no Thrust.
+template <template <class> class Family, class R>
+struct traits_from_interface<
+    Family<R>, enable_if_t<cuda::std::is_floating_point_v<R> && !is_same_v<Family<R>, cuda::std::complex<R>>,
+                           void_t<typename Family<R>::value_type, decltype(declval<Family<R>>().imag()),
+                                  decltype(proj(declval<Family<R>>())),
+                                  decltype(declval<Family<R>>().operator std::complex<R>())>>>
+    : traits_like_std<Family, R> {};
+#endif
 
 } // namespace detail
 

@@ -3,6 +3,7 @@
 
 #include <argand/source/sinks.hpp>
 
+#include <thrust/device_reference.h>
 #include <thrust/iterator/iterator_traits.h>
 #include <thrust/iterator/zip_iterator.h>
 #include <thrust/memory.h>
@@ -107,6 +108,14 @@ template <class Iterator> auto source_of(const Iterator& first) {
   }
 }
 
+/// The type that values convert to on their way out. It is void for a proxy that takes them as they are, such as
+/// that of a transform_output_iterator.
+template <class Iterator, class Reference = typename std::iterator_traits<Iterator>::reference,
+          class T = element_t<Iterator>>
+using stored_t = conditional_t<is_array<Iterator>() || std::is_reference_v<Reference> ||
+                                   is_same_v<Reference, thrust::device_reference<T>>,
+                               T, void>;
+
 template <class Iterator> auto sink_of(const Iterator& first) {
   require_random_access<Iterator>();
   if constexpr (is_zip_v<Iterator>) {
@@ -116,7 +125,7 @@ template <class Iterator> auto sink_of(const Iterator& first) {
     static_assert(!std::is_const_v<std::remove_pointer_t<decltype(address)>>, "argand: the output is const");
     return array_sink<kernel_t<element_t<Iterator>>>{reinterpret<char*>(address)};
   } else {
-    return iterator_sink<element_t<Iterator>, Iterator>{{}, first};
+    return iterator_sink<stored_t<Iterator>, Iterator>{{}, first};
   }
 }
 

@@ -64,6 +64,17 @@ inline void require_usable(const buffer& memory) {
   require_alignment(memory.data, memory.alignment);
 }
 
+template <class Source, class Sink>
+void require_no_overlap(index_t read, const Source& source, index_t written, const Sink& sink) {
+  sink.for_each_buffer(written, [&](const buffer& out) {
+    source.for_each_buffer(read, [&](const buffer& in) {
+      if (in.bytes > 0 && out.overlaps(in)) {
+        refuse("the output at ", out.data, " overlaps the array at ", in.data);
+      }
+    });
+  });
+}
+
 /// An output may be an input itself. With any other overlap, one thread would overwrite what another has yet to read.
 template <class Source, class Sink> void require_no_partial_overlap(index_t n, const Source& source, const Sink& sink) {
   sink.for_each_buffer(n, [&](const auto& out) {

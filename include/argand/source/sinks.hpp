@@ -19,7 +19,7 @@ template <class T> struct array_sink {
   template <class Visit> void for_each_buffer(index_t n, Visit visit) const { visit(buffer::of<T>(bytes, n)); }
 };
 
-/// `T` is the iterator's value type. A number is converted to it; anything else is left to its assignment.
+/// A number is converted to `T` if that is one too. Anything else is left to the iterator's assignment.
 template <class T, class Iterator> struct iterator_sink : without_buffers {
   using value_type = T;
   static constexpr int widest = 1;

@@ -41,7 +41,8 @@ template <class T> struct run_sink : without_buffers {
   __device__ __forceinline__ void store(const Slots& mine, const Values& sums) const {
     ARGAND_UNROLL
     for (int k = 0; k < Slots::count; ++k) {
-      if (mine.holds(k) && sums(k).mark != sums(k).key()) {
+      // A run of rejected values sums to zero, and must leave its element alone.
+      if (mine.holds(k) && sums(k).mark != sums(k).key() && op::not_equal_to{}(sums(k).value, false)) {
         const typename Slots::single bin{sums(k).key()};
         const auto total = op::plus{}(sums(k).value, bin.template load<T>(out.bytes)(0));
         out.store(bin, [&](int) { return total; });

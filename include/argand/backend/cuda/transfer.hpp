@@ -59,7 +59,7 @@ private:
 template <class From, class Input, class To, class Output>
 void transfer(const stream& on, index_t n, From& from, Input first, To& to, Output out) {
   using input = typename decltype(source_of(first))::value_type;
-  using output = conditional_t<is_number_v<element_t<Output>>, kernel_t<element_t<Output>>, input>;
+  using output = conditional_t<is_number_v<stored_t<Output>>, kernel_t<stored_t<Output>>, input>;
   using wire = conditional_t<(sizeof(output) < sizeof(input)), output, input>;
   if (n == 0) {
     return;
