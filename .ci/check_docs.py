@@ -1,4 +1,4 @@
-"""Checks that each C++ block of the manual stands in a file that the build compiles, and that its links lead somewhere."""
+"""Checks that each C++ block of the manual stands in a compiled file, and that its links lead somewhere."""
 
 import re
 import sys

@@ -1,4 +1,4 @@
-"""Times PyTorch, CuPy and JAX on the tensor rows, whose names give the shapes. One that is not installed is left out."""
+"""Times whichever of PyTorch, CuPy and JAX are installed on the tensor rows, whose names give the shapes."""
 
 import importlib
 import importlib.util

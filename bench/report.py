@@ -127,7 +127,8 @@ def chart() -> str:
         f'<text x="{left - 8}" y="{75 + 38 * i}" text-anchor="end">{entry[0]}</text>' for i, entry in enumerate(CHARTED)
     ]
     shapes.append(f'<path d="M{left + unit} 50V{bottom}" stroke="#c33" stroke-dasharray="4"/>')
-    start = f'<svg xmlns="http://www.w3.org/2000/svg" width="760" height="{bottom + 6}" font-family="sans-serif" font-size="12">'
+    style = 'font-family="sans-serif" font-size="12"'
+    start = f'<svg xmlns="http://www.w3.org/2000/svg" width="760" height="{bottom + 6}" {style}>'
     return "\n".join([start, '<rect width="100%" height="100%" fill="white"/>', *shapes, "</svg>\n"])
 
 
