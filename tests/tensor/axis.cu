@@ -96,7 +96,11 @@ TEST_ON_ALL_SYSTEMS("an axis sum is in the promotion of the values and the outpu
   const auto policy = TestType::policy();
   const test::array<TestType, c64> x({{3, 4}, {0, 0x1p-12F}});
   const test::array<TestType, double> out(1);
+#if HAS_STATIC_MDSPANS
   argand::transform_reduce_axis(policy, row_major(x.begin(), 2), 0, row_major(out.begin()), op::norm{});
+#else
+  argand::transform_reduce_axis(policy, row_major(x.begin(), 2, 1), 0, row_major(out.begin(), 1), op::norm{});
+#endif
   CHECK(out.read()[0] == 25 + 0x1p-24);
 }
 

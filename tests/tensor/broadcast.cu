@@ -53,8 +53,8 @@ TEST_ON_ALL_SYSTEMS("crop, pad, transpose and broadcast are one call each") {
   argand::copy(policy, two_by_two(matrix.begin() + 5), two_by_two(out.begin() + 2));
   CHECK(out.read() == std::vector<float>{0, 0, 6, 7, 0, 0, 10, 11, 0, 0, 0, 0});
 
-  const cuda::std::mdspan<const float, cuda::std::extents<int, 4, 3>, cuda::std::layout_left> transposed(
-      matrix.begin());
+  using extents = cuda::std::extents<int, 4, HAS_STATIC_MDSPANS ? 3 : cuda::std::dynamic_extent>;
+  const cuda::std::mdspan<const float, extents, cuda::std::layout_left> transposed(matrix.begin(), 4, 3);
   argand::transform(policy, transposed, row_major(out.begin(), 4, 3), op::negate{});
   CHECK(out.read() == std::vector<float>{-1, -5, -9, -2, -6, -10, -3, -7, -11, -4, -8, -12});
 

@@ -6,6 +6,9 @@
 #include <array>
 #include <numeric>
 
+// nvcc 12.9 crashes on any mdspan that has no dynamic extent.
+#define HAS_STATIC_MDSPANS (CUDART_VERSION / 10 != 1209)
+
 template <class T, size_t Rank>
 using strided = cuda::std::mdspan<T, cuda::std::dextents<int64_t, Rank>, cuda::std::layout_stride>;
 
