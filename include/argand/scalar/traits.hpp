@@ -59,7 +59,6 @@ template <template <class> class Family, class R>
 struct traits_from_interface<
     Family<R>, enable_if_t<cuda::std::is_floating_point_v<R> && !is_same_v<Family<R>, cuda::std::complex<R>>,
                            void_t<typename Family<R>::value_type, decltype(declval<Family<R>>().imag()),
-                                  decltype(proj(declval<Family<R>>())),
                                   decltype(declval<Family<R>>().operator std::complex<R>())>>>
     : traits_like_std<Family, R> {};
 #endif

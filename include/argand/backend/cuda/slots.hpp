@@ -96,6 +96,7 @@ template <int Threads, int Pack, int Packs> struct tiling {
   static constexpr index_t elements = index_t{Threads} * per_thread;
   template <fit Fit> using slots_t = slots<Pack, Packs, Threads * Pack, Fit>;
 
+  // NOLINTBEGIN(bugprone-implicit-widening-of-multiplication-result): a place within a tile fits 32 bits.
   template <fit Fit = fit::whole> static __device__ __forceinline__ slots_t<Fit> whole(index_t start, int thread) {
     return {start + thread * Pack};
   }
@@ -103,6 +104,7 @@ template <int Threads, int Pack, int Packs> struct tiling {
   static __device__ __forceinline__ slots_t<fit::partial> partial(index_t start, int thread, index_t n) {
     return {start + thread * Pack, static_cast<int>(smaller(n - start, +elements)) - thread * Pack};
   }
+  // NOLINTEND(bugprone-implicit-widening-of-multiplication-result)
 
   /// Calls `visit` with this thread's slots in the tile of [0, n) that begins at `start`.
   template <class Visit>
