@@ -4,7 +4,7 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 
 add_executable(argand_bench harness.cu elementwise.cu reductions.cu scans.cu solver.cu axes.cu broadcasts.cu scatters.cu
-                            interfaces.cu workloads.cu exact.cu)
+                            interfaces/types.cu interfaces/layouts.cu interfaces/iterators.cu workloads.cu exact.cu)
 target_include_directories(argand_bench PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/examples)
 target_link_libraries(argand_bench PRIVATE argand_development benchmark::benchmark CUDA::cublas CUDA::cufft)
 

@@ -152,9 +152,10 @@ template <class Z> row argmax_row(const box& shape) {
 }
 
 template <class Z> void add_axes() {
-  const auto add = [](const std::string& op, const std::vector<shape>& patterns, row (*make)(const box&)) {
+  auto sizes = large_sizes;
+  const auto add = [&](const std::string& op, const std::vector<shape>& patterns, row (*make)(const box&)) {
     for (const shape& pattern : patterns) {
-      add_rows(op + " " + text_of(pattern), name_of<Z>, large_sizes, [=](index_t n) { return make(box(pattern, n)); });
+      add_rows(op + " " + text_of(pattern), name_of<Z>, sizes, [=](index_t n) { return make(box(pattern, n)); });
     }
   };
   add("reduce_axis",
@@ -176,6 +177,12 @@ template <class Z> void add_axes() {
       sum_row<Z>);
   add("dotc_axis", {{rest, 64, 1}, {1, 16, rest}}, dotc_row<Z>);
   add("argmax_axis", {{rest, 8, 1}, {rest, 16384, 1}, {1, 64, rest}}, argmax_row<Z>);
+
+  sizes = untuned_tensor_sizes;
+  add("reduce_axis",
+      {{rest, 5, 1}, {rest, 37, 1}, {rest, 333, 1}, {7, rest, 1}, {1, rest, 45}, {rest, 9, 11}, {5, rest, 129}},
+      sum_row<Z>);
+  add("argmax_axis", {{rest, 37, 1}, {rest, 9, 11}}, argmax_row<Z>);
 }
 
 const rows registered([] {

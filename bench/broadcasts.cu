@@ -89,9 +89,10 @@ template <class Z> row transpose_row(index_t height, index_t width) {
 }
 
 template <class Z> void add_broadcasts() {
-  const auto add = [](const std::string& op, const std::vector<shape>& patterns, auto make) {
+  auto sizes = large_sizes;
+  const auto add = [&](const std::string& op, const std::vector<shape>& patterns, auto make) {
     for (const shape& pattern : patterns) {
-      add_rows(op + " " + text_of(pattern), name_of<Z>, large_sizes,
+      add_rows(op + " " + text_of(pattern), name_of<Z>, sizes,
                [=](index_t n) { return make(resolved(pattern, n)[0], resolved(pattern, n)[1]); });
     }
   };
@@ -101,6 +102,11 @@ template <class Z> void add_broadcasts() {
       [](index_t height, index_t width) { return multiply_row<Z>(height, width, false); });
   add("crop", {{rest, 130}}, crop_row<Z>);
   add("transpose", {{rest, 4096}, {rest, 1001}, {rest, 3}, {3, rest}, {rest, 16}, {16, rest}}, transpose_row<Z>);
+  sizes = untuned_tensor_sizes;
+  add("multiply_by_row", {{rest, 37}},
+      [](index_t height, index_t width) { return multiply_row<Z>(height, width, true); });
+  add("crop", {{rest, 13}, {rest, 777}}, crop_row<Z>);
+  add("transpose", {{rest, 45}, {45, rest}, {rest, 7777}}, transpose_row<Z>);
 
   for (const shape& sides : std::vector<shape>{{128, 64}, {4096, 2}, {3, 3001}}) {
     const index_t m = sides[0];

@@ -17,6 +17,7 @@ namespace {
 
 constexpr int rounds = 9;
 bool any_wrong = false;
+std::vector<std::shared_ptr<void>> memory_of_row;
 
 std::vector<void (*)()>& adders() {
   static std::vector<void (*)()> all;
@@ -78,6 +79,7 @@ double copy_bytes_per_microsecond() {
 // Contenders take turns, so that a drift in the clocks falls on all of them.
 void time_row(benchmark::State& state, const std::function<row(index_t)>& make, index_t n) {
   const double rate = copy_bytes_per_microsecond();
+  memory_of_row.clear();
   row timed = make(n);
   if (!timed.is_right()) {
     any_wrong = true;
@@ -110,10 +112,10 @@ template <class R> struct uniform_part {
   }
 };
 
-template <class Z> Z* random_array(std::uint64_t seed) {
-  constexpr index_t parts = 2 * (most_elements + 1024);
+template <class Z> Z* random_array(std::uint64_t seed, index_t n = most_elements + 1024) {
+  const index_t parts = 2 * n;
   real_of<Z>* memory = nullptr;
-  check(cudaMalloc(&memory, parts * sizeof *memory));
+  check(cudaMalloc(&memory, static_cast<std::size_t>(parts) * sizeof *memory));
   thrust::tabulate(thrust::device, memory, memory + parts, uniform_part<real_of<Z>>{seed << 40U});
   return reinterpret_cast<Z*>(memory);
 }
@@ -152,6 +154,13 @@ template <class Z> arrays<Z> arrays_of() {
 }
 template arrays<cuComplex> arrays_of();
 template arrays<cuDoubleComplex> arrays_of();
+
+arrays<cuComplex> arrays_for_one_row(index_t n) {
+  const auto array = [n](std::uint64_t seed) {
+    return static_cast<cuComplex*>(memory_of_row.emplace_back(random_array<cuComplex>(seed, n), cudaFree).get());
+  };
+  return {array(1), array(2), nullptr, array(4), array(5)};
+}
 
 void* peer_scratch() {
   static void* const memory = [] {
@@ -257,5 +266,6 @@ int main(int argc, char** argv) {
     add();
   }
   benchmark::RunSpecifiedBenchmarks();
+  bench::memory_of_row.clear();
   return bench::any_wrong ? 1 : 0;
 }

@@ -49,6 +49,9 @@ template <class Z> struct arrays {
 };
 template <class Z> arrays<Z> arrays_of();
 
+/// The same with `n` elements and no `z`. They last until the row that is being made has been timed.
+arrays<cuComplex> arrays_for_one_row(index_t n);
+
 template <class Z> using real_of = decltype(Z::x);
 template <class Z> inline constexpr bool is_single = std::is_same_v<real_of<Z>, float>;
 template <class Z> inline constexpr const char* name_of = is_single<Z> ? "c64" : "c128";

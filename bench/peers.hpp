@@ -35,7 +35,7 @@ template <class T, class Iterator> T cub_sum(Iterator first, index_t n) {
   T* const result = static_cast<T*>(peer_scratch());
   std::size_t bytes = peer_scratch_bytes - result_room;
   check(cub::DeviceReduce::Reduce(static_cast<char*>(peer_scratch()) + result_room, bytes, first, result,
-                                  static_cast<int>(n), thrust::plus<>{}, T{}));
+                                  static_cast<int>(n), thrust::plus<T>{}, T{}));
   return read(result);
 }
 
