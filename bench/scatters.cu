@@ -97,7 +97,11 @@ template <class Z> void add_scatters() {
   const std::vector<index_t> sizes{1 << 16, 1 << 20, 1 << 24, most_elements};
   add("scatter_add", form::repeatable, 16, false, sizes);
   add("scatter_add", form::repeatable, 16, true, sizes);
+  add("scatter_add", form::repeatable, 4, false, {1 << 24});
   add("scatter_add", form::repeatable, 22, false, large_sizes);
+  add("scatter_add", form::repeatable, 27, false, {1 << 20, 1 << 24});
+  add("scatter_add_atomic", form::atomic, 4, false, {1 << 24});
+  add("scatter_add_atomic", form::atomic, 22, false, {1 << 24});
   add("scatter_add_atomic", form::atomic, 16, false, sizes);
   add("scatter_add_atomic", form::atomic, 16, true, {1 << 20, 1 << 24});
   add("scatter_add_atomic with no counter", form::atomic_without_counter, 16, false, large_sizes);

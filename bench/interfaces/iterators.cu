@@ -29,8 +29,9 @@ struct from_planes {
 struct scrambled {
   __host__ __device__ cuComplex operator()(unsigned i) const {
     const auto part = [](unsigned bits) { return static_cast<float>(static_cast<int>(bits)) * 0x1p-29F; };
-    const unsigned bits = (i + 1) * 0x9e3779b1U;
-    return {part(bits), part((bits ^ bits >> 16U) * 0x85ebca6bU)};
+    const unsigned spread = (i + 1) * 0x9e3779b1U;
+    const unsigned bits = (spread ^ spread >> 16U) * 0x85ebca6bU;
+    return {part(bits), part(bits * 0xc2b2ae35U)};
   }
 };
 

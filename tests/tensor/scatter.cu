@@ -54,8 +54,16 @@ template <class System, class Z> void check_scatter(int64_t n, int64_t bins, boo
 } // namespace
 
 TEST_ON_ALL_SYSTEMS("scatter_add is accurate and repeatable, with even and skewed indices") {
-  for (const auto& [n, bins] : std::vector<std::pair<int, int>>{
-           {0, 3}, {1, 1}, {100, 7}, {5000, 256}, {4097, 100000}, {400003, 1}, {400003, 1000}}) {
+  for (const auto& [n, bins] : std::vector<std::pair<int, int>>{{0, 3},
+                                                                {1, 1},
+                                                                {100, 7},
+                                                                {5000, 256},
+                                                                {5000, 257},
+                                                                {4097, 100000},
+                                                                {300, 1000003},
+                                                                {70001, 70001},
+                                                                {400003, 1},
+                                                                {1400003, 1000}}) {
     check_scatter<TestType, c64>(n, bins, false);
     check_scatter<TestType, c64>(n, bins, true);
     check_scatter<TestType, c128>(n, bins, n % 2 == 0);
@@ -80,6 +88,36 @@ TEST_ON_ALL_SYSTEMS("an index out of range is counted, or refused before anythin
   };
   check(argand::scatter_add);
   check(argand::scatter_add_atomic);
+}
+
+TEST_ON_ALL_SYSTEMS("rejected indices among many others add to no bin, whatever their type") {
+  const auto policy = TestType::policy();
+  constexpr int n = 300007;
+  constexpr int bins = 3000;
+  std::vector<int> narrow = random_indices(n, int64_t{8} * bins, false);
+  std::vector<int64_t> long_ones;
+  std::vector<double> expected(bins);
+  uint64_t outside = 0;
+  for (int& index : narrow) {
+    index -= 4 * bins;
+    const bool is_inside = index >= 0 && index < bins;
+    // Cut to 32 bits, these would pass for indices in range.
+    long_ones.push_back(is_inside ? index : (int64_t{1} << 32) + std::abs(index) % bins);
+    outside += is_inside ? 0 : 1;
+    expected[static_cast<size_t>(is_inside ? index : 0)] += is_inside ? 1 : 0;
+  }
+  const test::array<TestType, float> ones(std::vector<float>(n, 1));
+  const auto check = [&](auto scatter, const auto& places) {
+    const test::array<TestType, typename std::decay_t<decltype(places)>::value_type> indices(places);
+    const test::array<TestType, double> out(std::vector<double>(bins, 0));
+    const test::array<TestType, uint64_t> rejected(std::vector<uint64_t>{0});
+    scatter(policy, ones.begin(), ones.end(), indices.begin(), out.begin(), out.end(), rejected.begin());
+    CHECK(out.read() == expected);
+    CHECK(rejected.read()[0] == outside);
+  };
+  check(argand::scatter_add, narrow);
+  check(argand::scatter_add, long_ones);
+  check(argand::scatter_add_atomic, long_ones);
 }
 
 TEST_ON_ALL_SYSTEMS("scatter_add keeps an infinity, and a rejected value writes nothing") {

@@ -111,6 +111,9 @@ private:
     int where = -1;
     ARGAND_UNROLL
     for (int k = 0; k < Slots::count; ++k) {
+      if (k == Slots::count / 2 && !slots.holds(k)) {
+        break; // Nor do those after it.
+      }
       const auto score = slots.holds(k) ? Beats::score(held(k)) : -infinity<part_t<T>>();
       const bool leads = score > first;
       any_nan |= is_nan(score);

@@ -108,4 +108,7 @@ template <class T> struct sum_accumulator {
   }
 };
 
+template <class Accumulator> inline constexpr bool is_sum_v = false;
+template <class T> inline constexpr bool is_sum_v<sum_accumulator<T>> = true;
+
 } // namespace argand::detail

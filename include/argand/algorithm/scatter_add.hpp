@@ -26,7 +26,7 @@ template <bool Repeatable> struct scatter_add_algorithm {
       return;
     }
     const auto values = source_of(first);
-    const auto places = computed(convert_to<std::uint64_t>{}, source_of(indices));
+    const auto places = source_of(indices);
     const auto inputs = mapped(make_tuple{}, values, places);
     backend.check_stream();
     backend.check(n, inputs);
@@ -34,7 +34,7 @@ template <bool Repeatable> struct scatter_add_algorithm {
     require_no_overlap(n, inputs, 0, bins);
     require_no_partial_overlap(0, without_buffers{}, bins);
     if constexpr (!Backend::is_device) {
-      host::scatter_add(backend, n, values, places, bins);
+      host::scatter_add(backend, n, values, places_of(places), bins);
     } else {
 #ifdef __CUDACC__
       gpu::scatter_add<Repeatable>(backend, n, values, places, bins);

@@ -35,3 +35,10 @@
 #else
 #define ARGAND_UNROLL _Pragma("GCC unroll 16")
 #endif
+
+// For a device loop that is short, or whose body is long.
+#ifdef __CUDA_ARCH__
+#define ARGAND_ROLLED _Pragma("unroll 1")
+#else
+#define ARGAND_ROLLED
+#endif

@@ -6,18 +6,12 @@
 #pragma once
 
 #include <argand/scalar/complex_cast.hpp>
+#include <argand/source/index.hpp>
 
-#include <cstdint>
 #include <new>
 #include <type_traits>
 
 namespace argand::detail {
-
-using index_t = std::int64_t;
-
-template <class T> constexpr ARGAND_INLINE T smaller(T a, T b) { return b < a ? b : a; }
-template <class T> constexpr ARGAND_INLINE T larger(T a, T b) { return a < b ? b : a; }
-template <class T> constexpr ARGAND_INLINE T divide_up(T a, T b) { return a / b + (a % b != 0 ? 1 : 0); }
 
 /// Room for a T, whether or not T can be default-constructed.
 template <class T, bool = std::is_default_constructible_v<T>> struct room {

@@ -5,7 +5,11 @@
 
 namespace argand::detail {
 
-/// Indices arrive as unsigned, so a negative one is out of range too.
+/// Indices as unsigned, so that a negative one is out of range too.
+template <class Indices> auto places_of(const Indices& indices) {
+  return computed(convert_to<std::uint64_t>{}, indices);
+}
+
 struct is_out_of_range {
   std::uint64_t count;
   ARGAND_INLINE index_t operator()(std::uint64_t index) const { return index < count ? 0 : 1; }

@@ -27,6 +27,18 @@ template <int Operands> struct offsets {
 template <int Operands> struct dimension {
   index_t extent;
   offsets<Operands> strides;
+
+  /// With further operands, which do not move.
+  template <int More> [[nodiscard]] dimension<More> widened() const {
+    dimension<More> result{extent, {}};
+    std::copy_n(strides.of, Operands, result.strides.of);
+    return result;
+  }
+
+  /// Whether an operand's elements lie closer together along this dimension than along the other.
+  [[nodiscard]] bool is_faster(const dimension& other, int operand) const {
+    return strides.of[operand] > 0 && strides.of[operand] < other.strides.of[operand];
+  }
 };
 
 /// Dimensions, the fastest first. Those of extent 1 are left out.
@@ -77,6 +89,17 @@ template <int Operands, int Capacity> struct dimensions {
     return product;
   }
 
+  /// The dimension that some input runs along, if that comes after `position`. Otherwise `position`.
+  [[nodiscard]] int faster_in_an_input(int position) const {
+    int fastest = position;
+    for (int input = 1; input < Operands && fastest == position; ++input) {
+      for (int i = position + 1; i < smaller(rank, Capacity); ++i) {
+        fastest = items[i].is_faster(items[fastest], input) ? i : fastest;
+      }
+    }
+    return fastest;
+  }
+
   /// The same elements in the order of one operand's memory, with neighbours joined where every operand allows it.
   [[nodiscard]] dimensions ordered_by(int operand) const {
     // Where the operand is broadcast it has no order, and the dimension goes last.
@@ -114,21 +137,36 @@ template <int Operands, int Capacity> struct index_space {
 
   [[nodiscard]] ARGAND_INLINE offsets<Operands> at(index_t place) const {
     offsets<Operands> result{};
-    int i = 0;
-    for (; place > index_t{UINT32_MAX}; ++i) {
-      result.add(place % shape.items[i].extent, shape.items[i].strides);
-      place /= shape.items[i].extent;
-    }
     auto rest = static_cast<std::uint32_t>(place);
-    for (; i < shape.rank - 1; ++i) {
+    const auto take = [&](int i) {
       // The upper 64 bits of rest * ceil(2^64 / extent) are the quotient (Lemire, Kaser and Kurz).
       const std::uint64_t lower = (reciprocals[i] & UINT32_MAX) * rest;
       const auto quotient = static_cast<std::uint32_t>(((reciprocals[i] >> 32U) * rest + (lower >> 32U)) >> 32U);
       result.add(rest - quotient * static_cast<std::uint32_t>(shape.items[i].extent), shape.items[i].strides);
       rest = quotient;
+    };
+    int i = 0;
+    if (__builtin_expect(place <= index_t{UINT32_MAX}, 1)) {
+      // Unrolled, a kernel has the strides as operands and need not load them.
+      constexpr int usual_rank = smaller(Capacity, 6);
+      ARGAND_UNROLL
+      for (; i != usual_rank; ++i) {
+        if (i == shape.rank) {
+          return result;
+        }
+        take(i);
+      }
+    } else {
+      ARGAND_ROLLED
+      for (; place > index_t{UINT32_MAX}; ++i) {
+        result.add(place % shape.items[i].extent, shape.items[i].strides);
+        place /= shape.items[i].extent;
+      }
+      rest = static_cast<std::uint32_t>(place);
     }
-    if (i < shape.rank) {
-      result.add(rest, shape.items[i].strides);
+    ARGAND_ROLLED
+    for (; i < smaller(shape.rank, Capacity); ++i) {
+      take(i);
     }
     return result;
   }

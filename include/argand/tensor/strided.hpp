@@ -59,9 +59,7 @@ template <int Operands, int Capacity> struct segments {
 
   /// How many neighbouring results lie closer together in the leading input than two elements of the axis do.
   [[nodiscard]] index_t interleaved() const {
-    const auto is_inner = [&](const auto& each) {
-      return each.strides.of[leading] > 0 && each.strides.of[leading] < axis.strides.of[leading];
-    };
+    const auto is_inner = [&](const auto& each) { return each.is_faster(axis, leading); };
     return kept.size(static_cast<int>(std::count_if(kept.begin(), kept.end(), is_inner)));
   }
 };

@@ -47,7 +47,7 @@ public:
     }
     stream_.require_able_to_wait();
     check(n, source);
-    return gpu::reduce(stream_, n, source, accumulator);
+    return started_reduction(stream_, n, source, accumulator).result();
   }
 
   template <class Source, class Accumulator, class Sink>

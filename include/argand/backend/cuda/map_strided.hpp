@@ -1,8 +1,7 @@
 // Map over strided arrays on the device.
 #pragma once
 
-#include <argand/backend/cuda/stream.hpp>
-#include <argand/backend/cuda/strided_slots.hpp>
+#include <argand/backend/cuda/map_transposed.hpp>
 #include <argand/backend/cuda/walk.hpp>
 
 namespace argand::detail::gpu {
@@ -35,7 +34,15 @@ __global__ void __launch_bounds__(strided_threads)
 template <int Operands, int Capacity, class Source, class Sink>
 void map_strided(const stream& on, const dimensions<Operands, Capacity>& shape, const Source& source,
                  const Sink& sink) {
-  constexpr int per_thread = larger(Source::widest, Sink::widest) <= 8 ? 8 : 4;
+  // Higher ranks do without the second kernel, which the run-time kron would compile for each pair of types.
+  constexpr int most_transposed_rank = 16;
+  if constexpr (Capacity >= 2 && Capacity <= most_transposed_rank && Source::widest <= widest_access) {
+    if (try_map_transposed(on, shape, source, sink)) {
+      return;
+    }
+  }
+  // With two inputs, often both are broadcast, as in kron, and finding the offsets is then most of the work.
+  constexpr int per_thread = std::clamp((Operands == 3 ? 64 : 32) / larger(Source::widest, Sink::widest), 2, 8);
   const auto plan = walk_planner<Operands, Capacity, per_thread>(shape).planned();
   on.launch(map_strided_kernel<Operands, Capacity, per_thread, Source, Sink>,
             divide_up(plan.threads.size, index_t{strided_threads}), strided_threads, plan, source, sink);

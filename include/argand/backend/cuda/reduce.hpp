@@ -20,7 +20,7 @@ __device__ __forceinline__ auto accumulate_tiles(index_t n, const Source& source
   auto state = blockIdx.x == 0 && threadIdx.x == 0 ? accumulator.initial() : accumulator.identity();
   const auto add = [&](const auto& mine) { accumulator.add(state, mine, source.fetch(mine)); };
   index_t start = blockIdx.x * Tiles::elements;
-#pragma unroll 1
+  ARGAND_ROLLED
   for (; n - start >= Tiles::elements; start += gridDim.x * Tiles::elements) {
     add(Tiles::whole(start, thread_index()));
   }

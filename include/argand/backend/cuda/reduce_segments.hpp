@@ -1,52 +1,11 @@
 // Segmented reduce on the device.
 #pragma once
 
-#include <argand/backend/cuda/collective.hpp>
-#include <argand/backend/cuda/segment_plan.hpp>
-#include <argand/backend/cuda/strided_slots.hpp>
+#include <argand/accumulator/sum.hpp>
+#include <argand/backend/cuda/prefetch.hpp>
+#include <argand/backend/cuda/team.hpp>
 
 namespace argand::detail::gpu {
-
-/// A team's shape, with the reciprocal of its width: a thread's index is small enough to divide by in 16 bits.
-struct team {
-  unsigned width;
-  unsigned lane_bits;
-  unsigned results;
-  unsigned reciprocal;
-
-  explicit team(const team_shape& shape)
-      : width(shape.width), lane_bits(static_cast<unsigned>(__builtin_ctz(shape.lanes))), results(shape.results()),
-        reciprocal((1U << 16U) / shape.width + 1) {}
-
-  [[nodiscard]] __device__ __forceinline__ int lanes() const { return 1 << lane_bits; }
-  [[nodiscard]] __device__ __forceinline__ int lane() const { return static_cast<int>(row()) & (lanes() - 1); }
-  /// Which of the block's results this thread works on. It is `results` or more for a spare thread.
-  [[nodiscard]] __device__ __forceinline__ unsigned result() const {
-    return (row() >> lane_bits) * width + threadIdx.x - row() * width;
-  }
-
-  /// In lane 0, the merge of the lanes' states. Every thread calls it, with a different `Call` each time.
-  template <int Call, class Accumulator, class State>
-  __device__ __forceinline__ State merge(const Accumulator& accumulator, State state) const {
-    __shared__ shared_array<State, segment_threads> states;
-    const bool within_warp = (width & (width - 1)) == 0 && (width << lane_bits) <= warp_size;
-    const int mine = result() < results ? lane() : -1;
-#pragma unroll 1
-    for (int half = lanes() / 2; half > 0; half /= 2) {
-      if (mine >= half && mine < 2 * half) {
-        states[thread_index()] = state;
-      }
-      within_warp ? __syncwarp() : __syncthreads();
-      if (mine >= 0 && mine < half) {
-        state = accumulator.merge(state, states[thread_index() + half * static_cast<int>(width)]);
-      }
-    }
-    return state;
-  }
-
-private:
-  [[nodiscard]] __device__ __forceinline__ unsigned row() const { return threadIdx.x * reciprocal >> 16U; }
-};
 
 /// The states of the slices, for the second launch. They carry tag 0, which no exchange uses.
 template <class State> struct slice_states {
@@ -66,10 +25,11 @@ __device__ __forceinline__ void store_result(const Accumulator& accumulator, con
 
 /// For an axis so short that one result would leave too few loads in flight: each thread has two, in one batch each.
 template <int Operands, int Capacity, class Source, class Accumulator, class Sink>
-__global__ void __launch_bounds__(segment_threads)
+__global__ void __launch_bounds__(most_segment_threads)
     reduce_short_segments_kernel(const ARGAND_GRID_CONSTANT index_space<Operands, Capacity> kept,
-                                 dimension<Operands> axis, offsets<Operands> step, team threads, Source source,
-                                 Accumulator accumulator, Sink sink) {
+                                 dimension<Operands> axis, offsets<Operands> step, team threads, read_ahead ahead,
+                                 Source source, Accumulator accumulator, Sink sink) {
+  ahead.ask(source);
   const int lane = threads.lane();
   const int held = (static_cast<int>(axis.extent) - lane + threads.lanes() - 1) >> threads.lane_bits;
   const auto exists = [&](index_t result) { return threads.result() < threads.results && result < kept.size; };
@@ -97,11 +57,12 @@ __global__ void __launch_bounds__(segment_threads)
 }
 
 template <int Operands, int Capacity, class Source, class Accumulator, class Sink>
-__global__ void __launch_bounds__(segment_threads)
+__global__ void __launch_bounds__(most_segment_threads)
     reduce_segments_kernel(const ARGAND_GRID_CONSTANT index_space<Operands, Capacity> kept, dimension<Operands> axis,
                            offsets<Operands> step, team threads, index_t slice_length,
-                           slice_states<typename Accumulator::state> partial, Source source, Accumulator accumulator,
-                           Sink sink) {
+                           slice_states<typename Accumulator::state> partial, read_ahead ahead, Source source,
+                           Accumulator accumulator, Sink sink) {
+  ahead.ask(source);
   constexpr int batch = segment_plan::batch;
   const index_t result = index_t{blockIdx.x} * threads.results + threads.result();
   const bool exists = threads.result() < threads.results && result < kept.size;
@@ -110,7 +71,7 @@ __global__ void __launch_bounds__(segment_threads)
   strided_slots<Operands, batch> mine{{kept.at(exists ? result : 0), step, batch, first, threads.lanes()}};
   mine.start.add(first, axis.strides);
   auto state = first == 0 ? accumulator.initial() : accumulator.identity();
-#pragma unroll 1
+  ARGAND_ROLLED
   for (index_t left = exists ? (end - first + threads.lanes() - 1) >> threads.lane_bits : 0; left > 0; left -= batch) {
     mine.held = static_cast<int>(smaller(left, index_t{batch}));
     accumulator.add(state, mine, source.fetch(mine));
@@ -128,7 +89,7 @@ __global__ void __launch_bounds__(segment_threads)
 }
 
 template <int Operands, int Capacity, class Accumulator, class Sink>
-__global__ void __launch_bounds__(segment_threads)
+__global__ void __launch_bounds__(most_segment_threads)
     merge_slices_kernel(const ARGAND_GRID_CONSTANT index_space<Operands, Capacity> kept, team threads,
                         slice_states<typename Accumulator::state> partial, Accumulator accumulator, Sink sink) {
   const index_t result = index_t{blockIdx.x} * threads.results + threads.result();
@@ -145,30 +106,54 @@ __global__ void __launch_bounds__(segment_threads)
   }
 }
 
+/// Blocks go through the leading input in order if it has few gaps, and if the results that interleave span little of
+/// it.
+template <int Operands, int Capacity>
+read_ahead read_ahead_for(const segments<Operands, Capacity>& shape, index_t element_bytes, index_t blocks) {
+  index_t span = 1;
+  unsigned streaming = (1U << Operands) - 2;
+  const auto note = [&](const dimension<Operands>& each) {
+    span += (each.extent - 1) * each.strides.of[shape.leading];
+    for (int input = 1; input < Operands; ++input) {
+      streaming &= each.strides.of[input] == each.strides.of[shape.leading] ? ~0U : ~(1U << input);
+    }
+  };
+  note(shape.axis);
+  std::for_each(shape.kept.begin(), shape.kept.end(), note);
+  const index_t elements = shape.kept.size() * shape.axis.extent;
+  if (span < elements || span > elements + elements / 8 ||
+      shape.interleaved() * shape.axis.extent * element_bytes > 256 << 10) {
+    return {};
+  }
+  // A block takes its time over a larger share, and the cache would not keep that for all the blocks.
+  return read_ahead::of(span, element_bytes * __builtin_popcount(streaming), blocks, 27 << 10, streaming);
+}
+
 template <int Operands, int Capacity, class Source, class Accumulator, class Sink>
 void reduce_segments(const stream& on, const segments<Operands, Capacity>& shape, const Source& source,
                      const Accumulator& accumulator, const Sink& sink) {
   using states = exchange<typename Accumulator::state>;
   const index_space<Operands, Capacity> kept(shape.kept);
   constexpr index_t state_bytes = (states::words_for(1) - states::words_for(0)) * sizeof(word);
-  const auto plan = segment_plan::of(kept.size, shape.axis.extent, shape.interleaved(), Source::widest, state_bytes);
-  const team threads(plan.team);
+  const auto plan = segment_plan::of(kept.size, shape.axis.extent, shape.interleaved(), Source::widest, state_bytes,
+                                     is_sum_v<Accumulator>);
   const auto step = shape.axis.strides.times(plan.team.lanes);
-  const index_t blocks = divide_up(kept.size, index_t{threads.results});
+  const index_t blocks = divide_up(kept.size, index_t{plan.team.results()} * (plan.is_short() ? 2 : 1));
+  const auto ahead = plan.slices > 1 ? read_ahead{} : read_ahead_for(shape, Source::widest, blocks);
   with_scratch(on, plan.slices > 1 ? states::words_for(kept.size * plan.slices) : 0, [&](word* memory) {
     if (plan.is_short()) {
-      return on.launch(reduce_short_segments_kernel<Operands, Capacity, Source, Accumulator, Sink>,
-                       divide_up(blocks, index_t{2}), segment_threads, kept, shape.axis, step, threads, source,
-                       accumulator, sink);
+      return on.launch(reduce_short_segments_kernel<Operands, Capacity, Source, Accumulator, Sink>, blocks,
+                       plan.team.threads(), kept, shape.axis, step, team(plan.team), ahead, source, accumulator, sink);
     }
     const slice_states<typename Accumulator::state> partial{{memory, kept.size * plan.slices}, plan.slices};
     on.launch(reduce_segments_kernel<Operands, Capacity, Source, Accumulator, Sink>, {blocks, plan.slices},
-              segment_threads, kept, shape.axis, step, threads, plan.slice_length, partial, source, accumulator, sink);
+              plan.team.threads(), kept, shape.axis, step, team(plan.team), plan.slice_length, partial, ahead, source,
+              accumulator, sink);
     if (plan.slices > 1) {
-      const team mergers({1, power_of_two_covering(plan.slices, segment_threads)});
+      const auto mergers = team_shape::of(most_segment_threads, plan.slices, 1, 1);
       on.launch(merge_slices_kernel<Operands, Capacity, Accumulator, Sink>,
-                divide_up(kept.size, index_t{mergers.results}), segment_threads, kept, mergers, partial, accumulator,
-                sink);
+                divide_up(kept.size, index_t{mergers.results()}), mergers.threads(), kept, team(mergers), partial,
+                accumulator, sink);
     }
   });
 }

@@ -37,31 +37,53 @@ auto merge_in_pairs(const Accumulator& accumulator, int count, StateOf state_of)
   return pending[0];
 }
 
-template <class Source, class Accumulator>
-auto reduce(const stream& on, index_t n, const Source& source, const Accumulator& accumulator) {
-  using launcher = reduce_launcher<Accumulator>;
-  using result = decltype(accumulator.finish(accumulator.initial()));
-  const index_t blocks = launcher::template blocks_for<Source>(n);
-  scratch memory(on, launcher::words_for(blocks), false);
-  if constexpr (merges_on_host<Accumulator>) {
-    if (blocks <= few_blocks) {
-      using state = typename Accumulator::state;
-      word* const mailbox = memory.mailbox(few_blocks * host_letter_words<state>);
-      on.launch(reduce_blocks_kernel<Source, Accumulator>, blocks, reduce_threads, n, source, accumulator, mailbox,
-                memory.use());
-      receiver inbox(on, stores_v<Source>);
-      const state total = merge_in_pairs(accumulator, static_cast<int>(blocks), [&](int block) {
-        return inbox.receive(host_letter<state>(mailbox, block, memory.use()));
-      });
-      memory.mark_idle();
-      return accumulator.finish(total);
+/// Launches when it is made, so that the host can queue other work before it waits for the result.
+template <class Source, class Accumulator> class started_reduction {
+public:
+  started_reduction(const stream& on, index_t n, const Source& source, const Accumulator& accumulator)
+      : stream_(on), accumulator_(accumulator), blocks_(launcher::template blocks_for<Source>(n)),
+        memory_(on, launcher::words_for(blocks_), false) {
+    if constexpr (merges_on_host<Accumulator>) {
+      if (blocks_ <= few_blocks) {
+        on.launch(reduce_blocks_kernel<Source, Accumulator>, blocks_, reduce_threads, n, source, accumulator,
+                  state_mailbox(), memory_.use());
+        return;
+      }
     }
+    launcher::launch(on, blocks_, memory_.device(), n, source, accumulator, result_letter());
   }
-  const auto mail = host_letter<result>(memory.mailbox(host_letter_words<result>), 0, memory.use());
-  launcher::launch(on, blocks, memory.device(), n, source, accumulator, mail);
-  const result value = receiver(on, stores_v<Source>).receive(mail);
-  memory.mark_idle();
-  return value;
-}
+
+  auto result() {
+    receiver inbox(stream_, stores_v<Source>);
+    const value total = receive(inbox);
+    memory_.mark_idle();
+    return total;
+  }
+
+private:
+  using launcher = reduce_launcher<Accumulator>;
+  using state = typename Accumulator::state;
+  using value = decltype(declval<const Accumulator&>().finish(declval<const state&>()));
+
+  word* state_mailbox() { return memory_.mailbox(few_blocks * host_letter_words<state>); }
+  auto result_letter() { return host_letter<value>(memory_.mailbox(host_letter_words<value>), 0, memory_.use()); }
+
+  value receive(receiver& inbox) {
+    if constexpr (merges_on_host<Accumulator>) {
+      if (blocks_ <= few_blocks) {
+        word* const mailbox = state_mailbox();
+        return accumulator_.finish(merge_in_pairs(accumulator_, static_cast<int>(blocks_), [&](int block) {
+          return inbox.receive(host_letter<state>(mailbox, block, memory_.use()));
+        }));
+      }
+    }
+    return inbox.receive(result_letter());
+  }
+
+  stream stream_;
+  Accumulator accumulator_;
+  index_t blocks_;
+  scratch memory_;
+};
 
 } // namespace argand::detail::gpu

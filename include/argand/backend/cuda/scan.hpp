@@ -2,6 +2,7 @@
 #pragma once
 
 #include <argand/accumulator/running.hpp>
+#include <argand/backend/cuda/prefetch.hpp>
 #include <argand/backend/cuda/scan_tile.hpp>
 #include <argand/backend/cuda/tile_tree.hpp>
 
@@ -10,7 +11,7 @@ namespace argand::detail::gpu {
 template <int Threads, scan_kind Kind, class Source, class Accumulator, class Sink>
 __global__ void __launch_bounds__(Threads, Threads == few_scan_threads ? 5 : 3)
     scan_kernel(index_t n, Source source, Accumulator accumulator, tile_tree<typename Accumulator::state> tree,
-                Sink sink) {
+                read_ahead ahead, Sink sink) {
   using value = typename Accumulator::value_type;
   using state = typename Accumulator::state;
   using shape = scan_shape<Source, value, Sink>;
@@ -21,7 +22,7 @@ __global__ void __launch_bounds__(Threads, Threads == few_scan_threads ? 5 : 3)
     shared_tile = gridDim.x > 1 ? tree.nodes.arrive() : arrival{};
   }
   if constexpr (Threads == most_scan_threads) {
-    prefetch_later_tile<shape>(source);
+    ahead.ask(source);
   }
   __syncthreads();
   const arrival tile = shared_tile;
@@ -29,7 +30,7 @@ __global__ void __launch_bounds__(Threads, Threads == few_scan_threads ? 5 : 3)
   value* const of_warp = reinterpret<value*>(staged) + warp_index() * warp_size * shape::padded_run;
   const auto across_lanes = [&](auto tiles, auto move) {
     using part = decltype(tiles);
-#pragma unroll 1
+    ARGAND_ROLLED
     for (int start = 0; start < shape::warp_elements && warp_start + start < n; start += part::elements) {
       value* const of_lane = of_warp + shape::place_of(start + lane_index() * shape::pack);
       part::visit(warp_start + start, lane_index(), n, [&](const auto& mine) {
@@ -83,9 +84,10 @@ void scan_with(const stream& on, index_t n, const Source& source, const Accumula
   using shape = scan_shape<Source, value, Sink>;
   const grid tiles(divide_up(n, index_t{Threads} * shape::run), 1, sizeof(value) * shape::padded_run * Threads);
   stream::require_launchable(tiles.x);
+  const auto ahead = read_ahead::of(n, Source::widest, tiles.x, 64 << 10);
   with_scratch(on, tree::of(static_cast<unsigned>(tiles.x), nullptr).words(), [&](word* memory) {
     on.launch(scan_kernel<Threads, Kind, Source, Accumulator, Sink>, tiles, Threads, n, source, accumulator,
-              tree::of(static_cast<unsigned>(tiles.x), memory), sink);
+              tree::of(static_cast<unsigned>(tiles.x), memory), ahead, sink);
   });
 }
 

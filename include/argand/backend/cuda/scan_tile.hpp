@@ -11,10 +11,6 @@ namespace argand::detail::gpu {
 inline constexpr int few_scan_threads = 128;
 inline constexpr int most_scan_threads = 224;
 
-constexpr ARGAND_HOST_DEVICE int power_of_two_within(int limit) {
-  return limit < 2 ? 1 : 2 * power_of_two_within(limit / 2);
-}
-
 /// Memory is read and written across the lanes of a warp, and scanned along each thread's own run of elements. The
 /// tile waits in shared memory, which turns one order into the other.
 template <class Source, class Value, class Sink> struct scan_shape {
@@ -43,36 +39,10 @@ __device__ __forceinline__ void for_each_step(Value* run, int held, Visit visit)
       visit(slots<1, Shape::step, 1, fit::whole>{k}, run + k);
     }
   } else {
-#pragma unroll 1
+    ARGAND_ROLLED
     for (int k = 0; k < held; k += Shape::step) {
       visit(slots<1, Shape::step, 1, fit::partial>{k, held - k}, run + k);
     }
-  }
-}
-
-/// Slots that give no values, but ask the L2 cache for a range of each array.
-struct prefetching_slots {
-  using single = slots<1, 1, 1, fit::whole>;
-  index_t first;
-  unsigned elements; ///< A multiple of 16.
-
-  template <class T> __device__ __forceinline__ int load([[maybe_unused]] const char* bytes) const {
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
-    const auto address = address_of(bytes + first * index_t{sizeof(T)}) / widest_access * widest_access;
-    asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(address), "r"(elements * unsigned{sizeof(T)}));
-#endif
-    return 0;
-  }
-  template <class Iterator> __device__ __forceinline__ int read(const Iterator& /*iterator*/) const { return 0; }
-};
-
-/// Keeps memory busy while blocks wait for each other. Much further ahead, lines would be evicted before their use.
-template <class Shape, class Source> __device__ __forceinline__ void prefetch_later_tile(const Source& source) {
-  constexpr unsigned elements = most_scan_threads * Shape::run;
-  constexpr unsigned bytes = elements * Source::widest;
-  constexpr unsigned ahead = 3000000 / bytes;
-  if (bytes <= 65536 && threadIdx.x == 0 && blockIdx.x + ahead + 1 < gridDim.x) {
-    source.fetch(prefetching_slots{index_t{blockIdx.x + ahead} * elements, elements});
   }
 }
 

@@ -1,9 +1,9 @@
-// The repeatable scatter-add: a stable sort on just the bits that the indices use, then a scan of the runs. Its time
-// hardly depends on how the indices are spread.
+// The repeatable scatter-add: a stable sort into groups of bins, then a sum of each group. Its time hardly depends on
+// how the indices are spread.
 #pragma once
 
-#include <argand/accumulator/keyed_sum.hpp>
 #include <argand/backend/cuda/backend.hpp>
+#include <argand/backend/cuda/bin_sums.hpp>
 #include <argand/source/bins.hpp>
 
 #include <cub/device/device_radix_sort.cuh>
@@ -12,104 +12,105 @@ namespace argand::detail::gpu {
 
 /// Keys have 31 bits, so a longer output is done a window at a time.
 struct key_in_window {
-  static constexpr index_t most_keys = (index_t{1} << 31) - 1;
-  /// It sorts with key 0 and adds nothing there, which saves sorting on one more bit.
-  static constexpr std::uint32_t outside = 1U << 31U;
+  static constexpr index_t most_keys = index_t{1} << 31;
   std::uint64_t start;
-  std::uint64_t count;
+  std::uint32_t count;
   ARGAND_INLINE std::uint32_t operator()(std::uint64_t index) const {
-    return index - start < count ? static_cast<std::uint32_t>(index - start) : outside;
+    return index - start < count ? static_cast<std::uint32_t>(index - start) : ~0U;
   }
 };
 
-template <class Sum> struct to_keyed {
-  template <class T>
-  __device__ __forceinline__ keyed<Sum> operator()(const T& value, std::uint32_t key, std::uint32_t next) const {
-    // Whatever follows the last element has every bit set.
-    const bool ends = ((key ^ next) & ~key_in_window::outside) != 0 || next == ~0U;
-    return {key == key_in_window::outside ? Sum{} : convert<Sum>(value),
-            (key & ~key_in_window::outside) | (ends ? keyed<Sum>::ends_run : 0U)};
-  }
-};
-
-/// Adds the sum of each run to its element of the output.
-template <class T> struct run_sink : without_buffers {
-  static constexpr int widest = 1;
-  array_sink<T> out;
-
-  template <class Slots, class Values>
-  __device__ __forceinline__ void store(const Slots& mine, const Values& sums) const {
-    ARGAND_UNROLL
-    for (int k = 0; k < Slots::count; ++k) {
-      // A run of rejected values sums to zero, and must leave its element alone.
-      if (mine.holds(k) && sums(k).mark != sums(k).key() && op::not_equal_to{}(sums(k).value, false)) {
-        const typename Slots::single bin{sums(k).key()};
-        const auto total = op::plus{}(sums(k).value, bin.template load<T>(out.bytes)(0));
-        out.store(bin, [&](int) { return total; });
-      }
-    }
-  }
-};
-
-template <class T> const char* as_sortable(const array_source<T>& values) {
-  return address_of(values.bytes) % sizeof(T) == 0 ? values.bytes : nullptr;
+/// The source's own array if CUB can sort that as it is, in elements of `Bytes`, and else null.
+template <int Bytes, class T> const char* as_sortable(const array_source<T>& source) {
+  return sizeof(T) == Bytes && address_of(source.bytes) % Bytes == 0 ? source.bytes : nullptr;
 }
-template <class Source> const char* as_sortable(const Source& /*values*/) { return nullptr; }
+template <int Bytes, class Source> const char* as_sortable(const Source& /*source*/) { return nullptr; }
 
-/// `count_rejected(source)` runs a source that gives 1 for each index out of range, before anything is written.
-template <class Backend, class Values, class Indices, class T, class CountRejected>
+/// Arrays laid end to end in one allocation, each on a cache line of its own.
+class array_layout {
+public:
+  /// Returns the array's offset.
+  index_t add(index_t count, index_t element_bytes) {
+    constexpr index_t line = 256;
+    return std::exchange(bytes_, bytes_ + divide_up(checked_product(count, element_bytes), line) * line);
+  }
+  [[nodiscard]] index_t bytes() const { return bytes_; }
+
+private:
+  index_t bytes_ = 0;
+};
+
+inline int key_bits_for(index_t bins) {
+  int bits = group_bits;
+  while (index_t{1} << bits < smaller(bins, +key_in_window::most_keys)) {
+    ++bits;
+  }
+  return bits;
+}
+
+/// With no `scratch`, it only sets `scratch_bytes`. Values are opaque, so one kernel serves all types of a size.
+template <int Bytes>
+void sort_into_groups(const stream& on, void* scratch, std::size_t& scratch_bytes, index_t n, int bits,
+                      const char* keys = nullptr, const char* values = nullptr, char* sorted_keys = nullptr,
+                      char* sorted_values = nullptr) {
+  check(cub::DeviceRadixSort::SortPairs(scratch, scratch_bytes, reinterpret<const std::uint32_t*>(keys),
+                                        reinterpret<std::uint32_t*>(sorted_keys),
+                                        reinterpret<const access_t<Bytes>*>(values),
+                                        reinterpret<access_t<Bytes>*>(sorted_values), n, group_bits, bits, on.handle),
+        "argand: sorting the scatter indices");
+}
+
+template <class Backend, class Values, class Indices, class T, class BeforeWriting>
 void scatter_add_sorted(Backend& backend, index_t n, const Values& values, const Indices& indices,
-                        const bins<T>& target, CountRejected count_rejected) {
+                        const bins<T>& target, BeforeWriting before_writing) {
   // A struct with padding is sorted without it.
   using given = typename Values::value_type;
   using value = conditional_t<sizeof(given) == sizeof(working_t<given>), given, working_t<given>>;
-  using opaque = access_t<sizeof(value)>;
-  using sum = common_t<T, value>;
+  constexpr int key_bytes = sizeof(std::uint32_t);
+  constexpr int value_bytes = sizeof(value);
   const stream queue{backend.on().handle, false};
-  const auto sort = [&](void* scratch, std::size_t& bytes, const std::uint32_t* keys, std::uint32_t* sorted_keys,
-                        const char* from, char* to) {
-    const int bits = 64 - __builtin_clzll(static_cast<std::uint64_t>(
-                              larger(smaller(target.count, key_in_window::most_keys) - 1, index_t{1})));
-    check(cub::DeviceRadixSort::SortPairs(scratch, bytes, keys, sorted_keys, reinterpret<const opaque*>(from),
-                                          reinterpret<opaque*>(to), n, 0, bits, queue.handle),
-          "argand: sorting the scatter indices");
-  };
+  const int bits = key_bits_for(target.count);
+  const bool sorts = bits > group_bits;
+  const char* const own_keys = target.count <= key_in_window::most_keys ? as_sortable<key_bytes>(indices) : nullptr;
+  const char* const own_values = as_sortable<value_bytes>(values);
+  auto tables = chunk_tables<common_t<T, value>>::of(n);
   std::size_t sort_bytes = 0;
-  sort(nullptr, sort_bytes, nullptr, nullptr, nullptr, nullptr);
-
-  const char* unsorted = is_same_v<value, given> ? as_sortable(values) : nullptr;
-  constexpr index_t line = 256;
-  const index_t key_bytes = divide_up(checked_product(n + 1, sizeof(std::uint32_t)), line) * line;
-  const index_t value_bytes = divide_up(checked_product(n, sizeof(value)), line) * line;
-  const auto memory =
-      backend.allocate(2 * key_bytes + (unsorted == nullptr ? 2 : 1) * value_bytes + static_cast<index_t>(sort_bytes));
-  char* const keys = memory.get();
-  char* const sorted_keys = keys + key_bytes;
-  char* const sorted = sorted_keys + key_bytes;
-  char* sort_scratch = sorted + value_bytes;
-  if (unsorted == nullptr) {
-    map(queue, n, values, array_sink<value>{sort_scratch});
-    unsorted = std::exchange(sort_scratch, sort_scratch + value_bytes);
+  if (sorts) {
+    sort_into_groups<value_bytes>(queue, nullptr, sort_bytes, n, bits);
   }
-  check(cudaMemsetAsync(sorted_keys + n * index_t{sizeof(std::uint32_t)}, -1, sizeof(std::uint32_t), queue.handle),
-        "argand: marking the last index");
 
+  // The sort is done with its scratch by the time that the tables are written.
+  array_layout arrays;
+  arrays.add(larger(static_cast<index_t>(sort_bytes), tables.bytes()), 1);
+  const index_t made_keys = arrays.add(own_keys == nullptr ? n : 0, key_bytes);
+  const index_t made_values = arrays.add(own_values == nullptr ? n : 0, value_bytes);
+  const index_t sorted_keys = arrays.add(sorts ? n : 0, key_bytes);
+  const index_t sorted_values = arrays.add(sorts ? n : 0, value_bytes);
+  const auto owner = backend.allocate(arrays.bytes());
+  char* const memory = tables.memory = owner.get();
+  const char* const keys = own_keys != nullptr ? own_keys : memory + made_keys;
+  const char* const unsorted = own_values != nullptr ? own_values : memory + made_values;
+
+  if (own_values == nullptr) {
+    map(queue, n, values, array_sink<value>{memory + made_values});
+  }
   for (index_t start = 0; start == 0 || start < target.count; start += key_in_window::most_keys) {
-    const key_in_window key_of{static_cast<std::uint64_t>(start),
-                               static_cast<std::uint64_t>(smaller(target.count - start, key_in_window::most_keys))};
-    count_rejected(
-        start == 0,
-        mapped(target.range_check(), storing_source<Indices, converting_sink<key_in_window, array_sink<std::uint32_t>>>{
-                                         indices, {key_of, {keys}}}));
-    if (target.count > 0) {
-      sort(sort_scratch, sort_bytes, reinterpret<const std::uint32_t*>(keys), reinterpret<std::uint32_t*>(sorted_keys),
-           unsorted, sorted);
-      const auto runs =
-          mapped(to_keyed<working_t<sum>>{}, array_source<value>{sorted}, array_source<std::uint32_t>{sorted_keys},
-                 array_source<std::uint32_t>{sorted_keys + sizeof(std::uint32_t)});
-      scan<scan_kind::inclusive>(queue, n, runs, keyed_sum_accumulator<sum>{},
-                                 run_sink<T>{{}, {target.out.bytes + start * index_t{sizeof(T)}}});
+    const auto count = static_cast<std::uint32_t>(smaller(target.count - start, +key_in_window::most_keys));
+    if (own_keys == nullptr) {
+      map(queue, n, mapped(key_in_window{static_cast<std::uint64_t>(start), count}, places_of(indices)),
+          array_sink<std::uint32_t>{memory + made_keys});
     }
+    if (sorts) {
+      sort_into_groups<value_bytes>(queue, memory, sort_bytes, n, bits, keys, unsorted, memory + sorted_keys,
+                                    memory + sorted_values);
+    }
+    if (start == 0) {
+      before_writing();
+    }
+    const grouped_values<value> grouped{reinterpret<const std::uint32_t*>(sorts ? memory + sorted_keys : keys),
+                                        sorts ? memory + sorted_values : unsorted, n, count, (1U << bits) - 1};
+    add_to_bins(queue, grouped, tables, array_sink<T>{target.out.bytes + start * index_t{sizeof(T)}},
+                {target.rejected, start == 0});
   }
   backend.on().wait_unless_nosync();
 }

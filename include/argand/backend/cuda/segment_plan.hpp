@@ -6,24 +6,27 @@
 
 namespace argand::detail::gpu {
 
-inline constexpr int segment_threads = 256;
+// Small blocks spend the least time at their barriers. Large ones leave fewer slices to merge.
+inline constexpr int few_segment_threads = 128;
+inline constexpr int most_segment_threads = 256;
 
 /// A block's threads as `width` neighbouring results, then `lanes` threads that share each, then `groups` of those.
 struct team_shape {
-  unsigned width;
-  unsigned lanes; ///< A power of two.
+  int width;
+  int lanes; ///< A power of two.
+  int groups;
 
-  [[nodiscard]] ARGAND_INLINE unsigned groups() const { return segment_threads / (width * lanes); }
-  [[nodiscard]] ARGAND_INLINE unsigned results() const { return width * groups(); }
-};
-
-constexpr unsigned power_of_two_covering(index_t count, index_t limit) {
-  unsigned power = 1;
-  while (power < count && 2 * index_t{power} <= limit) {
-    power *= 2;
+  /// As many lanes as are `wanted` and fit beside the `interleaved` results, or beside `least_width` of them.
+  static team_shape of(int threads, index_t wanted, index_t interleaved, index_t least_width) {
+    const bool takes_all = interleaved < 2 * least_width;
+    const int lanes = power_of_two_covering(wanted, threads / (takes_all ? interleaved : least_width));
+    const int width = takes_all && lanes > 1 ? static_cast<int>(interleaved) : threads / lanes;
+    return {width, lanes, threads / (width * lanes)};
   }
-  return power;
-}
+
+  [[nodiscard]] int results() const { return width * groups; }
+  [[nodiscard]] int threads() const { return divide_up(results() * lanes, 32) * 32; }
+};
 
 struct segment_plan {
   static constexpr int batch = 8;       ///< Elements that a thread loads at once.
@@ -34,43 +37,40 @@ struct segment_plan {
 
   [[nodiscard]] bool is_short() const { return slice_length <= index_t{team.lanes} * short_batch; }
 
-  /// `state_bytes` is the scratch for one slice of one result.
+  /// `state_bytes` is the scratch for one slice of one result. A sum merges faster than the others.
   static segment_plan of(index_t results, index_t length, index_t interleaved, index_t element_bytes,
-                         index_t state_bytes) {
-    constexpr index_t warp = 32;
-    constexpr index_t enough_threads = index_t{1} << 19;
-    const index_t lanes_to_fill = divide_up(enough_threads, results);
-    team_shape team{};
-    if (interleaved >= warp) {
-      // Neighbouring results fill a warp, so lanes only add threads, each of which should have a few batches.
-      team.lanes = power_of_two_covering(smaller(lanes_to_fill, length / (4 * batch)), segment_threads / warp);
-      team.width = segment_threads / team.lanes;
-    } else {
-      // Lanes make a warp's loads contiguous: a sector where the axis is short, and a full warp's worth beyond.
-      team.width = static_cast<unsigned>(interleaved);
-      const index_t contiguous =
-          smaller(divide_up(length, index_t{short_batch}), divide_up(index_t{32}, interleaved * element_bytes));
-      // Merging costs as much as a batch of small elements, so lanes whose batch would be far from full take two.
-      const bool fills_batches =
-          element_bytes > 8 || 8 * length >= 7 * index_t{power_of_two_covering(length, index_t{1} << 30)};
-      const index_t one_batch =
-          smaller(divide_up(length, index_t{fills_batches ? batch : 2 * batch}), divide_up(warp, interleaved));
-      const index_t filling = larger(smaller(lanes_to_fill, length / (2 * batch)), length / (16 * batch));
-      team.lanes = power_of_two_covering(larger(contiguous, larger(one_batch, filling)), segment_threads / interleaved);
+                         index_t state_bytes, bool is_sum) {
+    const index_t bytes = results * length * element_bytes;
+    // A small input is done soonest in one launch, and with one batch for each thread.
+    if (bytes <= index_t{2} << 20 && length <= index_t{4} * batch * most_segment_threads) {
+      return {team_shape::of(most_segment_threads, divide_up(length, index_t{batch}), interleaved, 1), 1, length};
     }
-    const index_t round = index_t{team.lanes} * batch;
-    // The pool rounds sizes up to a power of two, so these keep scratch within 1 MB or 1% of the input.
-    const index_t scratch = larger(index_t{500} << 10, results * length / 256 * element_bytes);
-    const index_t blocks = divide_up(results, index_t{team.results()});
-    // More slices keep a large input streaming, and take longer to merge.
-    const index_t enough_blocks = results * length * element_bytes < (index_t{1} << 29) ? 512 : 1024;
-    const index_t wanted =
-        smaller(smaller(enough_blocks / blocks, length / (2 * round)), scratch / (results * state_bytes));
+
+    // Lanes fill each sector that a warp loads. Beyond that, each has enough elements to pay for its merging.
+    constexpr index_t sector = 32;
+    constexpr index_t warp = 32;
+    const index_t contiguous =
+        smaller(divide_up(length * element_bytes, 2 * sector), divide_up(sector, interleaved * element_bytes));
+    const index_t in_a_sum = element_bytes <= 8 ? 13 : 7;
+    const index_t most_each = interleaved >= warp ? 4 * batch : in_a_sum * (is_sum ? 1 : 2);
+    const index_t lanes = larger(contiguous, divide_up(length, most_each));
+
+    // With few results, slices of the axis make enough blocks to fill a large GPU once, or more often for a large
+    // input.
+    const auto wide = team_shape::of(most_segment_threads, lanes, interleaved, warp);
+    const index_t resident_blocks = element_bytes <= 8 ? 512 : 256;
+    const index_t enough_blocks = bytes < index_t{1} << 29 ? resident_blocks : 1024;
+    const index_t round = index_t{wide.lanes} * batch;
+    // The pool rounds sizes up to a power of two, so this keeps scratch within 1 MB or 1% of the input.
+    const index_t scratch = larger(index_t{500} << 10, bytes / 256);
+    const index_t wanted = std::min({enough_blocks / divide_up(results, index_t{wide.results()}), length / (2 * round),
+                                     scratch / (results * state_bytes)});
     if (wanted <= 1) {
-      return {team, 1, length};
+      const bool are_few = divide_up(results, index_t{wide.results()}) <= enough_blocks;
+      return {are_few ? wide : team_shape::of(few_segment_threads, lanes, interleaved, warp), 1, length};
     }
     const index_t slice_length = divide_up(length, wanted * round) * round;
-    return {team, divide_up(length, slice_length), slice_length};
+    return {wide, divide_up(length, slice_length), slice_length};
   }
 };
 

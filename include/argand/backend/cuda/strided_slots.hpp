@@ -6,29 +6,41 @@
 
 namespace argand::detail::gpu {
 
+/// Divides a thread's index, which is small enough for a reciprocal of 16 bits.
+struct small_divisor {
+  int value;
+  int reciprocal;
+
+  explicit small_divisor(int divisor) : value(divisor), reciprocal((1 << 16) / divisor + 1) {}
+  [[nodiscard]] __device__ __forceinline__ int quotient(int thread) const { return thread * reciprocal >> 16; }
+};
+
 template <int Operands, int Count> struct strided_slots : strided_places<Operands, Count> {
+  /// An empty slot loads the element before it again. With no condition on them, all the loads start before any use.
   template <class T, int Operand> __device__ __forceinline__ batch<T, Count> gather(const char* bytes) const {
+    constexpr index_t size = sizeof(T);
     batch<T, Count> values;
-    for_each_element<T, Operand>(
-        bytes, [&](auto width, const char* address, int k) { load_as<width.value, 1>(address, values.items + k); });
+    if (this->holds(0)) {
+      with_element_access<T>(bytes, [&](auto width) {
+        const char* address = bytes + this->start.of[Operand] * size;
+        ARGAND_UNROLL
+        for (int k = 0; k < Count; ++k) {
+          load_as<width.value, 1>(address, values.items + k);
+          address += this->holds(k + 1) ? this->step.of[Operand] * size : 0;
+        }
+      });
+    }
     return values;
   }
 
   template <class T> __device__ __forceinline__ void scatter(char* bytes, const batch<T, Count>& values) const {
-    for_each_element<T, 0>(
-        bytes, [&](auto width, char* address, int k) { store_as<width.value, 1>(address, values.items + k); });
-  }
-
-private:
-  template <class T, int Operand, class Byte, class Move>
-  __device__ __forceinline__ void for_each_element(Byte* bytes, Move move) const {
     constexpr index_t size = sizeof(T);
     with_element_access<T>(bytes, [&](auto width) {
-      Byte* address = bytes + this->start.of[Operand] * size;
+      char* address = bytes + this->start.of[0] * size;
       ARGAND_UNROLL
-      for (int k = 0; k < Count; ++k, address += this->step.of[Operand] * size) {
+      for (int k = 0; k < Count; ++k, address += this->step.of[0] * size) {
         if (this->holds(k)) {
-          move(width, address, k);
+          store_as<width.value, 1>(address, values.items + k);
         }
       }
     });

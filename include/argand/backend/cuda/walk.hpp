@@ -1,5 +1,5 @@
 // Which thread takes which elements of a strided map. Tiling is only a matter of splitting and reordering dimensions,
-// so it is all done here on the host, and one kernel serves every shape.
+// so it is done here on the host, and one kernel serves every shape.
 #pragma once
 
 #include <argand/tensor/dimensions.hpp>
@@ -28,9 +28,7 @@ public:
   /// `shape` is in the order of the output's memory.
   explicit walk_planner(const dimensions<Operands, Capacity>& shape) {
     for (const auto& each : shape) {
-      counted widened{each.extent, {}};
-      std::copy_n(each.strides.of, Operands, widened.strides.of);
-      shape_.append(widened);
+      shape_.append(each.template widened<Operands + 2>());
     }
     if (!tile_transposed()) {
       unroll_best_dimension();
@@ -79,16 +77,9 @@ private:
   /// Where an input's fastest dimension is not the output's, a warp takes a patch that is contiguous in both.
   bool tile_transposed() {
     for (int written = 0; written < shape_.rank && shape_.size(written) < warp / 4; ++written) {
-      for (int input = 1; input < Operands; ++input) {
-        const auto stride = [&](int i) { return shape_.items[i].strides.of[input]; };
-        int read = written;
-        for (int i = written + 1; i < shape_.rank; ++i) {
-          read = stride(i) > 0 && stride(i) < stride(read) ? i : read;
-        }
-        if (read != written) {
-          tile(written, read);
-          return true;
-        }
+      if (const int read = shape_.faster_in_an_input(written); read != written) {
+        tile(written, read);
+        return true;
       }
     }
     return false;
@@ -106,12 +97,11 @@ private:
       insert_all(written, {along_output, lanes, along_input});
     } else {
       mark_blocked(along_output);
-      // Rows of the output that start within a sector need wide stores, which leave fewer sectors half written.
-      const index_t across = along_input.strides.of[0] % 4 == 0 ? 8 : warp;
-      const index_t down = across == warp ? 8 : PerThread;
+      constexpr index_t across = 8;
+      constexpr index_t down = warp / across;
       const counted output_lanes = split_off(along_output, across);
       const counted input_lanes = unroll(along_input, down);
-      const counted warps = split_off(along_output, block / (across * down));
+      const counted warps = split_off(along_output, block / warp);
       insert_all(written, {output_lanes, input_lanes, warps, along_output, along_input});
     }
   }

@@ -1,0 +1,63 @@
+// Asking the L2 cache for what later blocks will read. It keeps memory busy while blocks compute, merge or wait.
+#pragma once
+
+#include <argand/backend/cuda/memory.hpp>
+
+namespace argand::detail::gpu {
+
+__device__ __forceinline__ void prefetch(const void* address) {
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+}
+
+/// For a grid whose blocks go through an array in order, in equal shares.
+struct read_ahead {
+  static constexpr unsigned fraction_bits = 16;
+  std::uint64_t share = 0; ///< Elements for each block, with a fraction.
+  unsigned distance = 0;   ///< In blocks.
+  unsigned end = 0;        ///< The blocks before this one ask.
+  unsigned streaming = 0;  ///< A bit for each strided operand to ask for.
+
+  static read_ahead of(index_t elements, index_t element_bytes, index_t blocks, index_t largest_share_bytes,
+                       unsigned streaming = 0) {
+    constexpr index_t cached_bytes = index_t{40} << 20; // A smaller input may be there already.
+    constexpr index_t bytes_ahead = 3000000;            // Much further, and lines would be evicted before their use.
+    const index_t share_bytes = divide_up(elements * element_bytes, blocks);
+    if (elements * element_bytes < cached_bytes || share_bytes > largest_share_bytes) {
+      return {};
+    }
+    const index_t distance = bytes_ahead / share_bytes;
+    return {static_cast<std::uint64_t>((elements << fraction_bits) / blocks), static_cast<unsigned>(distance),
+            static_cast<unsigned>(blocks - distance - 2), streaming};
+  }
+
+  template <class Source> __device__ __forceinline__ void ask(const Source& source) const {
+    if (threadIdx.x == 0 && blockIdx.x < end) {
+      source.fetch(asking_slots{(blockIdx.x + distance) * share >> fraction_bits,
+                                static_cast<unsigned>(share >> fraction_bits) + 1, streaming});
+    }
+  }
+
+private:
+  /// Slots that give no values.
+  struct asking_slots {
+    std::uint64_t first;
+    unsigned elements;
+    unsigned streaming;
+
+    template <class T> __device__ __forceinline__ int load([[maybe_unused]] const char* bytes) const {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+      constexpr unsigned unit = widest_access;
+      const auto address = address_of(bytes + first * sizeof(T)) / unit * unit;
+      const unsigned size = divide_up(elements * unsigned{sizeof(T)}, +unit) * unit;
+      asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(address), "r"(size));
+#endif
+      return 0;
+    }
+    template <class T, int Operand> __device__ __forceinline__ int gather(const char* bytes) const {
+      return (streaming >> Operand) % 2 == 1 ? load<T>(bytes) : 0;
+    }
+    template <class Iterator> __device__ __forceinline__ int read(const Iterator& /*iterator*/) const { return 0; }
+  };
+};
+
+} // namespace argand::detail::gpu
