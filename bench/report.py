@@ -84,6 +84,22 @@ def table(rows: list[Row], cell: Callable[[Row], str]) -> str:
     )
 
 
+def interfaces(rows: list[Row]) -> str:
+    """A line for each way of calling, a column for each algorithm, and in each cell the worst over the sizes."""
+    lines: dict[tuple[str, str], dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
+    for row in rows:
+        op, way = row["op"].split(" through ")
+        lines[way, row["type"]][op].append(row)
+    ops = list(next(iter(lines.values())))
+    return markdown(
+        ["through", "type", *ops],
+        [
+            [*key, *(f"{min(map(speedup, line[op])):.2f}x, {max(map(over_floor, line[op])):.2f}" for op in ops)]
+            for key, line in lines.items()
+        ],
+    )
+
+
 def sections() -> dict[str, str]:
     rows = read("h100")
     behind = sum(speedup(row) < 0.97 for row in rows)
@@ -93,7 +109,9 @@ def sections() -> dict[str, str]:
         "summary": f"Of {len(rows)} rows, {near} are within 1.10x of the floor, {ahead} are at least 2x as fast as the "
         f"fastest peer,\nand {behind} are slower than 0.97x of it.\n",
         "host": table(read("host"), lambda row: f"{float(row['argand_us']):.1f} ({speedup(row):.2f}x)"),
+        "interfaces": interfaces([row for row in rows if " through " in row["op"]]),
     }
+    rows = [row for row in rows if " through " not in row["op"]]
     for name, pattern in TABLES.items():
         taken = [row for row in rows if re.match(pattern, row["op"])]
         rows = [row for row in rows if row not in taken]

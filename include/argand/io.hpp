@@ -37,7 +37,6 @@ std::basic_istream<Char, Traits>& operator>>(std::basic_istream<Char, Traits>& i
 
 // Templates, so that a program's own operator for float2 wins over them.
 inline namespace argand_global {
-
 template <class Char, class Traits, class Z, std::enable_if_t<argand::detail::is_cu_complex_v<Z>, int> = 0>
 std::basic_ostream<Char, Traits>& operator<<(std::basic_ostream<Char, Traits>& out, const Z& z) {
   return argand::detail::print(out, z);

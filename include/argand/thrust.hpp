@@ -22,7 +22,6 @@ using cu_element_t = enable_if_t<is_cu_complex_v<Z> && std::is_base_of_v<thrust:
 } // namespace argand::detail
 
 inline namespace argand_global {
-
 // Thrust would make its zero as Z(0) and its step as Z(1), and a struct has no such constructor.
 
 ARGAND_CALLS_EITHER_SIDE

@@ -1,6 +1,6 @@
-argand_test(algorithm_tests LIBRARIES OpenMP::OpenMP_CXX Threads::Threads  SOURCES
+argand_test(algorithm_tests LIBRARIES OpenMP::OpenMP_CXX Threads::Threads SOURCES
   elementwise.cu updates.cu reduce.cu norms_and_extrema.cu scan.cu iterators.cu bad_input.cu streams.cu
-  host_systems.cpp)
+  properties.cu host_systems.cpp)
 
 foreach(alone "a call behind a kernel that faulted throws" "scratch memory stays flat as streams and graphs come and go")
   add_test(NAME ${alone} COMMAND algorithm_tests ${alone})

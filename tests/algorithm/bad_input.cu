@@ -72,6 +72,36 @@ TEST_CASE("a call that waits is refused under capture, and the capture goes on")
   CHECK(widen(x.read()[2]) == wide(4, 6));
 }
 
+TEST_CASE("a range that leaves the mapped part of virtual memory is refused") {
+  test::require_gpu();
+  test::check(cudaFree(nullptr));
+#define DRIVER(name, ...) \
+  REQUIRE(argand::detail::gpu::driver_function<decltype(name)>(#name)(__VA_ARGS__) == CUDA_SUCCESS)
+  CUmemAllocationProp kind{};
+  kind.type = CU_MEM_ALLOCATION_TYPE_PINNED;
+  kind.location.type = CU_MEM_LOCATION_TYPE_DEVICE;
+  const CUmemAccessDesc access{kind.location, CU_MEM_ACCESS_FLAGS_PROT_READWRITE};
+  size_t page = 0;
+  CUdeviceptr start = 0;
+  DRIVER(cuMemGetAllocationGranularity, &page, &kind, CU_MEM_ALLOC_GRANULARITY_MINIMUM);
+  DRIVER(cuMemAddressReserve, &start, 4 * page, 0, 0, 0);
+  for (const CUdeviceptr place : {start, start + page}) {
+    CUmemGenericAllocationHandle memory{};
+    DRIVER(cuMemCreate, &memory, page, &kind, 0);
+    DRIVER(cuMemMap, place, page, 0, memory, 0);
+    DRIVER(cuMemRelease, memory);
+  }
+  DRIVER(cuMemSetAccess, start, 2 * page, &access, 1);
+  auto* const x = reinterpret_cast<int*>(start); // NOLINT(performance-no-int-to-ptr)
+  const auto n = static_cast<int64_t>(2 * page / sizeof(int));
+  argand::fill(thrust::device, x, x + n, 1);
+  CHECK_REFUSED(argand::fill(thrust::device, x, x + n + 1, 0), "past the end");
+  CHECK(argand::reduce(thrust::device, x, x + n) == n);
+  DRIVER(cuMemUnmap, start, 2 * page);
+  DRIVER(cuMemAddressFree, start, 4 * page);
+#undef DRIVER
+}
+
 TEST_CASE("an error that the caller left behind is neither reported nor cleared") {
   test::require_gpu();
   const test::array<test::device, c64> x(std::vector<c64>(100000, {1, 2}));

@@ -87,6 +87,28 @@ TEST_CASE("graphs captured on the first call replay at the same time") {
   CHECK(widen(first.out.read().back()) == wide(4 * n, 2 * n));
 }
 
+TEST_CASE("memory from cudaMallocAsync works, in a graph too") {
+  test::require_gpu();
+  const test::stream stream;
+  const test::array<test::device, c64> sum(1);
+  const auto queue = [&](float value) {
+    const auto policy = thrust::cuda::par_nosync.on(stream);
+    c64* x = nullptr;
+    test::check(cudaMallocAsync(&x, n * sizeof(c64), stream));
+    CHECK_REFUSED(argand::fill(policy, x, x + (int64_t{1} << 36), value), "argand: ");
+    argand::fill(policy, x, x + n, value);
+    argand::reduce_into(policy, x, x + n, sum.begin());
+    test::check(cudaFreeAsync(x, stream));
+  };
+  queue(1);
+  stream.wait();
+  CHECK(widen(sum.read()[0]) == wide(n));
+  const test::graph twos(stream, [&] { queue(2); });
+  twos.launch(stream);
+  stream.wait();
+  CHECK(widen(sum.read()[0]) == wide(2 * n));
+}
+
 TEST_CASE("threads on their own streams, on one stream, and on streams that come and go") {
   test::require_gpu();
   const test::stream shared;

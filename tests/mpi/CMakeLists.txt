@@ -19,7 +19,8 @@ function(argand_mpi_test name ranks program)
                                 $<TARGET_FILE:${program}> ${MPIEXEC_POSTFLAGS} ${ARGN})
   set(environment OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
                   PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe OMPI_MCA_mpi_yield_when_idle=1)
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" SKIP_REGULAR_EXPRESSION "SKIPPED:" TIMEOUT 120)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 120
+                                         SKIP_REGULAR_EXPRESSION "test cases: [0-9]+ . [0-9]+ skipped")
 endfunction()
 
 # Every rank must run the test cases in the same order.

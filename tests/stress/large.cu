@@ -14,20 +14,28 @@ template <class T> T element_at(const T* on_device) {
   return value;
 }
 
-/// Room for n values of cuComplex: 32 GiB.
-std::shared_ptr<char> large_memory() {
+void require_gibibytes(size_t needed) {
   test::require_gpu();
   size_t free = 0;
   size_t total = 0;
   test::check(cudaMemGetInfo(&free, &total));
-  if (total < size_t{36} << 30U) {
-    SKIP("the GPU has less than 36 GiB");
+  if (total < needed << 30U) {
+    SKIP("the GPU has less than " << needed << " GiB");
   }
+}
+
+/// Room for n values of cuComplex: 32 GiB.
+std::shared_ptr<char> large_memory() {
+  require_gibibytes(36);
   return test::device::allocate(n * sizeof(c64));
 }
 
 struct last_three_bins {
   __host__ __device__ int64_t operator()(int64_t i) const { return n - 1 - i % 3 * (int64_t{1} << 31); }
+};
+
+struct one_of_1024 {
+  __host__ __device__ int operator()(int64_t i) const { return static_cast<int>(i % 1024); }
 };
 
 struct equals_its_index {
@@ -52,6 +60,7 @@ TEST_CASE("map, reduce and scan beyond 2^32 elements") {
   const long double bound = 4 * test::eps<c64> * std::abs(sum);
   CHECK(std::abs(widen(argand::reduce(policy, z, z + n)) - sum) <= bound);
   CHECK(std::abs(argand::nrm2(policy, z, z + n) / std::sqrt(std::norm(widen(tenth)) * n) - 1) <= 2.5L * test::eps<c64>);
+  CHECK(std::abs(widen(argand::reduce(policy, z, z + n, argand::exact)) - sum) <= bound / 8);
   argand::fill(policy, z + n - 2, z + n - 1, 1);
   CHECK(argand::max_element(policy, z, z + n) - z == n - 2);
 
@@ -92,6 +101,22 @@ TEST_CASE("tensors and scatters beyond 2^32 elements") {
   argand::argmax_axis(policy, row_major(matrix, side, side), 0, row_major(results.begin(), side));
   CHECK(first_wrong(results.read(), [](size_t) { return wide(side - 1); }) == -1);
 
+  const test::array<test::device, int> ones(std::vector<int>(side, 1));
+  argand::kron(policy, row_major(vector.begin(), side), row_major(ones.begin(), side), row_major(matrix, side * side));
+  argand::reduce_axis(policy, row_major(matrix, side, side), 1, row_major(results.begin(), side));
+  CHECK(first_wrong(results.read(), [](size_t i) { return wide(side * i); }) == -1);
+
+  constexpr int64_t width = 32769; // With 2 * side rows, more than 2^32 elements.
+  auto* const shorts = reinterpret_cast<int16_t*>(memory.get());
+  const auto transposed = row_major(shorts + 2 * side * width, width, 2 * side);
+  argand::transform(policy, row_major(vector.begin(), width), row_major(shorts, 2 * side, width), op::negate{});
+  argand::copy(
+      policy,
+      cuda::std::mdspan<int16_t, cuda::std::dextents<int64_t, 2>, cuda::std::layout_left>(shorts, width, 2 * side),
+      transposed);
+  argand::reduce_axis(policy, transposed, 1, row_major(results.begin(), width));
+  CHECK(first_wrong(results.read(), [](size_t i) { return i < width ? -wide(2 * side * i) : wide(side * i); }) == -1);
+
   const auto indices = thrust::make_transform_iterator(thrust::counting_iterator<int64_t>(0), last_three_bins{});
   argand::fill(policy, matrix, matrix + n, 0);
   argand::scatter_add(policy, vector.begin(), vector.begin() + 6, indices, matrix, matrix + n);
@@ -99,4 +124,28 @@ TEST_CASE("tensors and scatters beyond 2^32 elements") {
   CHECK((element_at(matrix + indices[0]) == 6 && element_at(matrix + indices[1]) == 10 &&
          element_at(matrix + indices[2]) == 14));
   CHECK(argand::reduce(policy, matrix, matrix + n) == 30);
+}
+
+TEST_CASE("a scatter of more than 2^32 values") {
+  require_gibibytes(56);
+  const thrust::constant_iterator<int16_t, int64_t> ones(1);
+  const auto indices = thrust::make_transform_iterator(thrust::counting_iterator<int64_t>(0), one_of_1024{});
+  const test::array<test::device, int64_t> counts(std::vector<int64_t>(1024));
+  argand::scatter_add(thrust::device, ones, ones + n, indices, counts.begin(), counts.end());
+  argand::scatter_add_atomic(thrust::device, ones, ones + n, indices, counts.begin(), counts.end());
+  CHECK(first_wrong(counts.read(), [](size_t i) { return wide(2 * (n / 1024 + (i < n % 1024 ? 1 : 0))); }) == -1);
+}
+
+TEST_CASE("axis reductions that read ahead stay inside their input") {
+  test::require_gpu();
+  constexpr int64_t size = int64_t{1} << 23; // Whole pages, so that a fault follows the last element.
+  const auto memory = test::device::allocate(size * sizeof(c64));
+  auto* const z = reinterpret_cast<c64*>(memory.get());
+  argand::fill(thrust::device, z, z + size, c64{1, 2});
+  for (const int64_t length : {3, 21, 333}) {
+    const int64_t rows = size / length;
+    const test::array<test::device, c64> sums(rows);
+    argand::reduce_axis(thrust::device, row_major(z + size % length, rows, length), 1, row_major(sums.begin(), rows));
+    CHECK(first_wrong(sums.read(), [&](size_t) { return wide(length, 2 * length); }) == -1);
+  }
 }

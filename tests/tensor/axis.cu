@@ -86,6 +86,8 @@ TEST_ON_ALL_SYSTEMS("axis reductions along long rows and columns, and an empty a
                                                           {1, 1, 300007, 3},
                                                           {1, 1, 20011, 64},
                                                           {2, 1, 1001, 700},
+                                                          {1, 3001, 333, 1},
+                                                          {1, 2003, 50, 5},
                                                           {2, 3, 0, 5},
                                                           {2, 0, 3, 5}}) {
     check_along<TestType, c64>(shape<4>(extents), shape<4>(extents), 2, engine);
@@ -102,6 +104,26 @@ TEST_ON_ALL_SYSTEMS("an axis sum is in the promotion of the values and the outpu
   argand::transform_reduce_axis(policy, row_major(x.begin(), 2, 1), 0, row_major(out.begin(), 1), op::norm{});
 #endif
   CHECK(out.read()[0] == 25 + 0x1p-24);
+}
+
+namespace {
+
+struct record {
+  double fields[22];
+  __host__ __device__ bool operator<(const record& other) const { return fields[21] < other.fields[21]; }
+};
+
+} // namespace
+
+TEST_ON_ALL_SYSTEMS("argmax_axis takes values of 176 bytes") {
+  const auto policy = TestType::policy();
+  std::vector<record> records(6);
+  records[1].fields[21] = 1;
+  records[5].fields[21] = 2;
+  const test::array<TestType, record> x(records);
+  const test::array<TestType, int64_t> found(2);
+  argand::argmax_axis(policy, row_major(x.begin(), 2, 3), 1, row_major(found.begin(), 2));
+  CHECK(found.read() == std::vector<int64_t>{1, 2});
 }
 
 TEST_ON_ALL_SYSTEMS("a bad axis or shape is refused with its values") {

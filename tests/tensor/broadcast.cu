@@ -42,6 +42,21 @@ TEST_ON_ALL_SYSTEMS("transform over random shapes, layouts and broadcasts") {
   }
 }
 
+TEST_ON_ALL_SYSTEMS("a transpose of either input or both, with sides around those of a tile") {
+  std::mt19937 engine(3);
+  for (const int64_t rows : {3, 16, 45, 64, 129, 1003}) {
+    for (const int64_t columns : {2, 7, 32, 100, 257, 777}) {
+      const shape<4> out({1, 2, rows, columns});
+      shape<4> across = out;
+      across.strides = {1, rows * columns, 1, rows};
+      const auto which = engine() % 3;
+      (engine() % 2 == 0 ? check_product<TestType, c64> : check_product<TestType, c128>)(which == 0 ? out : across,
+                                                                                         which == 1 ? out : across, out,
+                                                                                         engine() % 2 * 8);
+    }
+  }
+}
+
 TEST_ON_ALL_SYSTEMS("crop, pad, transpose and broadcast are one call each") {
   const auto policy = TestType::policy();
   const test::array<TestType, float> matrix({1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12});

@@ -134,8 +134,29 @@ TEST_ON_ALL_SYSTEMS("scatter_add keeps an infinity, and a rejected value writes 
   CHECK(test::same_bits(out.read(), {{-0.0F, -0.0F}, {values[3].x, 19999}}));
 }
 
+TEST_ON_ALL_SYSTEMS("both scatters keep subnormals") {
+  const auto policy = TestType::policy();
+  constexpr float least = std::numeric_limits<float>::denorm_min();
+  const test::array<TestType, c64> x({{least, 0}, {0, 0}, {2 * least, -least}, {0, 0}});
+  const test::array<TestType, int> indices({0, 1, 0, 2});
+  const test::array<TestType, c64> out(std::vector<c64>(3, {least, least}));
+  argand::scatter_add(policy, x.begin(), x.end(), indices.begin(), out.begin(), out.end());
+  argand::scatter_add_atomic(policy, x.begin(), x.end(), indices.begin(), out.begin(), out.end());
+  CHECK(test::same_bits(out.read(), {{7 * least, -least}, {least, least}, {least, least}}));
+}
+
 #ifdef __CUDACC__
 namespace {
+
+struct odd_allocator {
+  using value_type = char;
+  std::shared_ptr<char> block;
+  char* allocate(std::ptrdiff_t bytes) {
+    block = test::device::allocate(static_cast<size_t>(bytes) + 1);
+    return block.get() + 1;
+  }
+  static void deallocate(char* /*memory*/, size_t /*bytes*/) {}
+};
 
 struct failing_allocator {
   using value_type = char;
@@ -144,6 +165,17 @@ struct failing_allocator {
 };
 
 } // namespace
+
+TEST_CASE("scatter_add with unaligned temporary memory, after an error that the caller left behind") {
+  test::require_gpu();
+  const test::array<test::device, c64> x(std::vector<c64>(1000, {1, 2}));
+  const test::array<test::device, int> indices(std::vector<int>(1000, 999));
+  const test::array<test::device, c64> out(std::vector<c64>(1000));
+  odd_allocator allocator;
+  REQUIRE(cudaSetDevice(-1) != cudaSuccess);
+  argand::scatter_add(thrust::cuda::par(allocator), x.begin(), x.end(), indices.begin(), out.begin(), out.end());
+  CHECK(widen(out.read().back()) == wide(1000, 2000));
+}
 
 TEST_CASE("scatter_add in a graph, and with an allocator that throws") {
   test::require_gpu();

@@ -58,12 +58,17 @@ template <class R, class Term> ARGAND_INLINE cartesian<R> pairwise_sum_across_te
     re[k] = z.re;
     im[k] = z.im;
   }
-  for (int half = largest_batch / 2; half > 0; half /= 2) {
-    for (int k = 0; k < half; ++k) {
-      re[k] += re[k + half];
-      im[k] += im[k + half];
+  const auto fold = [&](int width) {
+    for (int k = 0; k < width; ++k) {
+      re[k] += re[k + width];
+      im[k] += im[k + width];
     }
-  }
+  };
+  static_assert(largest_batch == 16);
+  fold(8);
+  fold(4);
+  fold(2);
+  fold(1);
   return {re[0], im[0]};
 }
 

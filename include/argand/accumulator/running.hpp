@@ -8,7 +8,8 @@ namespace argand::detail {
 enum class scan_kind { inclusive, exclusive };
 
 /// The outputs of a scan for consecutive `values`, given the state of everything `before` them, which it advances.
-/// The tree (Sklansky's) keeps the order, and passes no value through more than log2(count) operations.
+/// A tree (Sklansky's) gives the running values within each four, and through the end of each four. An output inside
+/// a four then starts from the output before it. That keeps the order, and adds one rounding to the tree's.
 ARGAND_CALLS_EITHER_SIDE
 template <scan_kind Kind, class Accumulator, class Slots, class Values>
 ARGAND_INLINE auto scan_batch(const Accumulator& accumulator, typename Accumulator::state& before, const Slots& slots,
@@ -22,18 +23,23 @@ ARGAND_INLINE auto scan_batch(const Accumulator& accumulator, typename Accumulat
   for (int level = 0; level < levels; ++level) {
     ARGAND_UNROLL
     for (int k = 1; k < count; ++k) {
-      if ((k >> level) % 2 == 1 && slots.holds(k)) {
+      if ((k >> level) % 2 == 1 && (level < 2 || k % 4 == 3) && slots.holds(k)) {
         running.items[k].set(accumulator.combine(running((k >> level << level) - 1), running(k)));
       }
     }
   }
   batch<decltype(accumulator.finish(before)), count> outputs{};
+  constexpr int lag = Kind == scan_kind::inclusive ? 0 : 1;
+  if constexpr (lag == 1) {
+    outputs.items[0].set(accumulator.finish(before));
+  }
   ARGAND_UNROLL
-  for (int k = 0; k < count; ++k) {
-    const int last = Kind == scan_kind::inclusive ? k : k - 1;
-    if (slots.holds(k)) {
-      outputs.items[k].set(last < 0 ? accumulator.finish(before)
-                                    : accumulator.extend(before, running(larger(last, 0))));
+  for (int k = 0; k + lag < count; ++k) {
+    if (slots.holds(k + lag) && (k < 4 || k % 4 == 3)) {
+      outputs.items[k + lag].set(accumulator.extend(before, running(k)));
+    } else if (slots.holds(k + lag)) {
+      const value earlier = convert<value>(outputs(k - k % 4 - 1 + lag));
+      outputs.items[k + lag].set(convert<value_in_t<decltype(outputs)>>(accumulator.combine(earlier, running(k))));
     }
   }
   // Nothing follows a batch that the end cuts short.

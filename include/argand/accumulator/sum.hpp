@@ -7,8 +7,9 @@
 //   merge(a, b)                 the state of a's elements followed by b's
 //   finish(state)               the result
 // One that calls no functor of the caller's says `is_portable`: the host may merge states that a kernel made.
-// One that can scan also has a `value_type`,  `combine(x, y)` on two values, and `extend(state, x)`:
-// the result of the state's elements followed by x.
+// One whose merge costs more than a batch says `merges_slowly`, and gets fewer threads.
+// One that can scan also has a `value_type`, `combine(x, y)` on two values, and `extend(state, x)`: the result of the
+// state's elements followed by x.
 #pragma once
 
 #include <argand/accumulator/pairwise.hpp>
@@ -16,6 +17,10 @@
 #include <argand/source/sources.hpp>
 
 namespace argand::detail {
+
+template <class Accumulator, class = void> inline constexpr bool merges_slowly_v = false;
+template <class Accumulator>
+inline constexpr bool merges_slowly_v<Accumulator, enable_if_t<Accumulator::merges_slowly>> = true;
 
 /// A running sum of reals and the rounding error that it has so far.
 template <class R> struct compensated {
@@ -88,7 +93,6 @@ template <class T> struct sum_accumulator {
   ARGAND_CALLS_EITHER_SIDE
   template <class Slots, class Values>
   ARGAND_INLINE void add(state& sum, const Slots& slots, const Values& values) const {
-
     const terms_of<value_type, Slots, Values> terms{slots, values};
 #ifndef __CUDA_ARCH__
     if constexpr (is_complex_v<T> && Slots::count == largest_batch && is_computed_v<Values>) {
@@ -107,8 +111,5 @@ template <class T> struct sum_accumulator {
     return complex_cast<T>(combine(sum.value(), x));
   }
 };
-
-template <class Accumulator> inline constexpr bool is_sum_v = false;
-template <class T> inline constexpr bool is_sum_v<sum_accumulator<T>> = true;
 
 } // namespace argand::detail

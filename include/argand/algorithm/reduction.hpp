@@ -2,14 +2,10 @@
 // source and an accumulator. The form that returns the result and the _into form both run that plan.
 #pragma once
 
-#include <argand/accumulator/fold.hpp>
-#include <argand/accumulator/sum.hpp>
+#include <argand/algorithm/accumulation.hpp>
 #include <argand/algorithm/dispatch.hpp>
+#include <argand/algorithm/transformed.hpp>
 
-#include <cuda/std/functional>
-#include <thrust/functional.h>
-
-#include <functional>
 #include <tuple>
 
 namespace argand {
@@ -89,114 +85,6 @@ private:
 template <class Plan> using reduction_algorithm = algorithm<returning<Plan>>;
 template <class Plan, int Position> using reduction_into_algorithm = algorithm<storing<Plan, Position>>;
 
-/// The type that `Value`s accumulate in from an `Init`: their promotion, or as in Thrust if there is none.
-template <class Value, class Init> auto accumulated() {
-  if constexpr (is_number_v<Value> && is_number_v<Init>) {
-    return identity<common_t<Value, Init>>{};
-  } else {
-    return identity<Init>{};
-  }
-}
-template <class Value, class Init> using accumulated_t = typename decltype(accumulated<Value, Init>())::type;
-
-/// Whether a standard functor on operands of type T means the same as argand's own on values of type `Value`.
-template <class T, class Value> constexpr bool keeps_all_of() {
-  if constexpr (is_number_v<T> && is_number_v<Value>) {
-    return promote_ranks(rank_of<T>(), rank_of<Value>()) == rank_of<T>();
-  } else {
-    return std::is_void_v<T>;
-  }
-}
-
-template <class Function> struct operand_of {
-  using type = void;
-};
-template <template <class> class Standard, class T> struct operand_of<Standard<T>> {
-  using type = T;
-};
-
-template <class Function, class T, template <class> class... Standard>
-inline constexpr bool is_any_of_v = (is_same_v<Function, Standard<T>> || ...);
-
-// From CCCL 3 on, Thrust's functors are libcu++'s, and then deprecated under Thrust's name.
-#if THRUST_VERSION < 300000
-namespace thrust_functors = thrust;
-#else
-namespace thrust_functors = cuda::std;
-#endif
-
-/// The standard functors become argand's own, which need no global operator and accept std::complex on the device.
-template <class Value, class Function> auto own_form_of(const Function& function) {
-  using T = typename operand_of<Function>::type;
-  constexpr bool replaces = is_number_v<Value> && keeps_all_of<T, Value>();
-  if constexpr (!is_number_v<Value> && is_same_v<Function, op::plus>) {
-    return cuda::std::plus<Value>{};
-  } else if constexpr (replaces && is_any_of_v<Function, T, thrust_functors::plus, cuda::std::plus, std::plus>) {
-    return op::plus{};
-  } else if constexpr (replaces &&
-                       is_any_of_v<Function, T, thrust_functors::multiplies, cuda::std::multiplies, std::multiplies>) {
-    return op::multiplies{};
-  } else {
-    return function;
-  }
-}
-
-/// The accumulator in T for an operator and, if given, an initial value. A sum of numbers is compensated.
-template <class T, class Backend, class Operator, class... Init>
-auto accumulator_for(Backend& backend, const Operator& function, const Init&... init) {
-  // plus<float> from an initial value of 0 is a sum too, and plus<int> over floats truncates, as in Thrust.
-  auto own = own_form_of<T>(function);
-  if constexpr (is_same_v<decltype(own), op::plus>) {
-    return sum_accumulator<kernel_t<T>>{convert<working_t<T>>(init)...};
-  } else {
-    using fold = fold_accumulator<kernel_t<T>, decltype(backend.bind(own))>;
-    return fold{backend.bind(own), {fold::of(convert<kernel_t<T>>(init))...}};
-  }
-}
-
-/// Stands in for a result type that the host cannot know, and checks in the kernel that assuming it loses nothing.
-template <class Assumed, class Function> struct assuming_result {
-  Function function;
-  ARGAND_CALLS_EITHER_SIDE
-  template <class... Arguments> ARGAND_INLINE auto operator()(const Arguments&... arguments) const {
-    using actual = decltype(function(arguments...));
-    static_assert(!std::is_void_v<Assumed> &&
-                      (!is_number_v<actual> || !is_number_v<Assumed> || keeps_all_of<Assumed, actual>()),
-                  "argand: host code cannot see what this __device__ lambda returns; give it a trailing return type"
-                  " (CUDA 12.3 or later), or make it __host__ __device__");
-    return function(arguments...);
-  }
-};
-
-template <class Function> constexpr bool hides_its_result() {
-#if !defined(__NVCC__) || !defined(__CUDACC_EXTENDED_LAMBDA__)
-  return false;
-#elif __CUDACC_VER_MAJOR__ == 12 && __CUDACC_VER_MINOR__ < 3
-  return __nv_is_extended_device_lambda_closure_type(Function); // These cannot tell which lambdas declare a result.
-#else
-  return __nv_is_extended_device_lambda_closure_type(Function) &&
-         !__nv_is_extended_device_lambda_with_preserved_return_type(Function);
-#endif
-}
-
-// Outside any function, because clang does not let a host function so much as name a __device__ call.
-template <class Function, class... Sources> struct result_of {
-  using type = std::decay_t<decltype(declval<Function&>()(declval<const typename Sources::value_type&>()...))>;
-};
-
-/// The caller's function of some sources, with its result type. That is `Assumed` for a __device__ lambda that does
-/// not declare one.
-template <class Assumed, class Backend, class Function, class... Sources>
-auto transformed(Backend& backend, Function function, const Sources&... sources) {
-  if constexpr (hides_its_result<Function>()) {
-    using bound = decltype(backend.bind(function));
-    return mapped<Assumed>(assuming_result<Assumed, bound>{backend.bind(function)}, sources...);
-  } else {
-    using result = typename result_of<Function, Sources...>::type;
-    return mapped<result>(backend.bind(function), sources...);
-  }
-}
-
 /// The plan for reducing a source from an initial value. `Value` is the source's type as the caller knows it.
 template <class Value, class Backend, class Source, class Init, class Operator>
 auto fold_plan(Backend& backend, index_t n, const Source& source, const Init& init, const Operator& function) {
@@ -213,14 +101,6 @@ auto mapped_fold_plan(Backend& backend, index_t n, const Source& source, const I
     return fold_plan<conditional_t<as_std, to_std_t<value>, value>>(backend, n, source, init, function);
   } else {
     return fold_plan<value>(backend, n, source, init, function);
-  }
-}
-
-template <class T> T zero() {
-  if constexpr (is_number_v<T>) {
-    return complex_cast<T>(0);
-  } else {
-    return T{};
   }
 }
 

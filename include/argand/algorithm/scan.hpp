@@ -1,7 +1,8 @@
 // Running sums. The operator must be associative, and need not commute. The output may be the input itself.
 #pragma once
 
-#include <argand/algorithm/reduction.hpp>
+#include <argand/algorithm/dispatch.hpp>
+#include <argand/algorithm/transformed.hpp>
 
 namespace argand {
 namespace detail {

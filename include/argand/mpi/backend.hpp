@@ -50,7 +50,7 @@ public:
     const auto states = ranks_.gather([&] {
       // The scan itself would refuse a bad output too, but by then other ranks have written theirs.
       if (n > 0) {
-        Local::check(n, sink);
+        local_.check(n, sink);
         require_no_partial_overlap(n, source, sink);
       }
       return own_state_in_order(n, source, accumulator);

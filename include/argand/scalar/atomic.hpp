@@ -21,7 +21,8 @@ template <class R> __device__ __forceinline__ R atomic_add_part(R* address, R va
 } // namespace detail
 
 /// Adds `value` to a number in global or shared memory, and returns what was there. Each part is atomic by itself.
-/// The order of the additions, and so the last bits of the total, change from run to run.
+/// The order of the additions, and so the last bits of the total, change from run to run. As with atomicAdd, floats in
+/// global memory flush subnormals to zero.
 template <class T, class Value, detail::if_numbers<T, Value> = 0>
 __device__ __forceinline__ T atomic_add(T* address, const Value& value) {
   const T z = complex_cast<T>(value);

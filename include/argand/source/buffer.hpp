@@ -51,6 +51,13 @@ struct buffer {
                          : mine - theirs < static_cast<std::uintptr_t>(other.bytes);
   }
 
+  [[nodiscard]] bool lies_within(std::uintptr_t start, std::size_t size) const {
+    const std::size_t offset = address_of(data) - start;
+    return offset < size && static_cast<std::size_t>(bytes) <= size - offset;
+  }
+
+  [[nodiscard]] buffer last_byte() const { return of<char>(static_cast<const char*>(data) + bytes - 1, 1); }
+
   /// Whether each element of one lies exactly on the same element of the other.
   [[nodiscard]] bool coincides(const buffer& other) const {
     return data == other.data && bytes == other.bytes && element_bytes == other.element_bytes;

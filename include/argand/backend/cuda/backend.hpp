@@ -87,8 +87,8 @@ public:
       stream_.require_able_to_wait();
     }
   }
-  template <class Memory> static void check(index_t n, const Memory& memory) {
-    memory.for_each_buffer(n, [](const buffer& each) { require_reachable(each); });
+  template <class Memory> void check(index_t n, const Memory& memory) const {
+    memory.for_each_buffer(n, [&](const buffer& each) { require_reachable(stream_, each); });
   }
 
 private:
@@ -106,7 +106,7 @@ private:
       bool known = false;
       sink.for_each_buffer(n, [&](const buffer& out) { known = known || out.coincides(in); });
       if (!known) {
-        require_reachable(in);
+        require_reachable(stream_, in);
       }
     });
     require_no_partial_overlap(n, source, sink);

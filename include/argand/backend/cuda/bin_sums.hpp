@@ -37,7 +37,7 @@ template <class Sum> struct chunk_tables {
   char* memory = nullptr;
 
   static chunk_tables of(index_t n) {
-    const index_t least_length = n <= index_t{1} << 18 ? 128 : 256; // Shorter is sooner done, but makes more tables.
+    const index_t least_length = n <= index_t{1} << 17 ? 128 : 256; // Shorter is sooner done, but makes more tables.
     constexpr index_t most_chunks = 3584; // As many warps as a large GPU runs at once, with a table each.
     const index_t length = divide_up(n, most_chunks * least_length) * least_length;
     return {length, static_cast<int>(divide_up(n, length))};

@@ -74,7 +74,6 @@ template <class T, bool ToHost = false> struct letter {
     const word low = word{tag} << payload_bits | payload.x;
     const word high = word{tag} << payload_bits | payload.y;
     if constexpr (ToHost) { // NOLINT(bugprone-branch-clone): the scopes differ.
-
       asm volatile("st." ARGAND_RELAXED("sys") ".global.v2.u64 [%0], {%1, %2};" ::"l"(place), "l"(low), "l"(high));
     } else {
       asm volatile("st." ARGAND_RELAXED("gpu") ".global.v2.u64 [%0], {%1, %2};" ::"l"(place), "l"(low), "l"(high));

@@ -153,9 +153,9 @@ bool try_map_transposed(const stream& on, const dimensions<Operands, Capacity>& 
   add_side(0, written, 0);
   // Tiles that share sectors of the input must follow each other soon, or those are read twice.
   add_side(written.extent > 8 * across.extent ? 0 : tiles.rank, across, 1);
-  for (int i = 1; i < shape.rank; ++i) {
-    if (i != read) {
-      tiles.append(shape.items[i].template widened<Operands + 2>());
+  for (const auto& each : shape) {
+    if (&each != &written && &each != &across) {
+      tiles.append(each.template widened<Operands + 2>());
     }
   }
   unsigned transposed = 0;

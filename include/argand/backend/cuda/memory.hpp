@@ -27,7 +27,6 @@ template <int Access, int Count, class T> __device__ __forceinline__ void load_a
   access_t<Access> words[Count * sizeof(T) / Access];
   ARGAND_UNROLL
   for (unsigned i = 0; i < Count * sizeof(T) / Access; ++i) {
-
     words[i] = reinterpret<const access_t<Access>*>(from)[i];
   }
   memcpy(static_cast<void*>(to), words, sizeof words);
@@ -38,7 +37,6 @@ template <int Access, int Count, class T> __device__ __forceinline__ void store_
   memcpy(words, static_cast<const void*>(from), sizeof words);
   ARGAND_UNROLL
   for (unsigned i = 0; i < Count * sizeof(T) / Access; ++i) {
-
     reinterpret<access_t<Access>*>(to)[i] = words[i];
   }
 }

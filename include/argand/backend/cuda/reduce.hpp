@@ -90,11 +90,11 @@ template <class Accumulator> struct reduce_launcher {
     constexpr index_t most_words = 60000; // Keeps the scratch of a large state under 512 KB.
     constexpr index_t most_blocks =
         std::clamp<index_t>(most_words / (2 * pairs_in<typename Accumulator::state>), 1, 512);
-    // Few blocks are soonest merged. An input that outgrows the cache needs more loads in flight.
-    constexpr index_t most_tiles_for_few = 8 * few_blocks;
+    // Few blocks are soonest merged, and the host can do that. A longer input needs more loads in flight.
+    constexpr index_t most_tiles_for_few = merges_slowly_v<Accumulator> ? 8 * few_blocks : 2 * few_blocks - 1;
     const index_t tiles = larger(divide_up(n, reduce_tiling<Source>::elements), index_t{1});
     if (tiles > most_tiles_for_few) {
-      return most_blocks;
+      return smaller(most_blocks, index_t{tiles > 8192 ? 4 : 2} * few_blocks);
     }
     const index_t tiles_each = divide_up(tiles, smaller(most_blocks, index_t{few_blocks}));
     return divide_up(tiles, tiles_each);

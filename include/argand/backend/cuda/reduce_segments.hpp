@@ -136,14 +136,23 @@ void reduce_segments(const stream& on, const segments<Operands, Capacity>& shape
   const index_space<Operands, Capacity> kept(shape.kept);
   constexpr index_t state_bytes = (states::words_for(1) - states::words_for(0)) * sizeof(word);
   const auto plan = segment_plan::of(kept.size, shape.axis.extent, shape.interleaved(), Source::widest, state_bytes,
-                                     is_sum_v<Accumulator>);
+                                     merges_slowly_v<Accumulator>);
+  // Each thread has a state in shared memory, and two in the kernel for short axes.
+  constexpr std::size_t largest_state = (48 << 10) / most_segment_threads;
+  static_assert(sizeof(typename Accumulator::state) <= largest_state,
+                "argand: an axis reduction on the GPU takes values of up to 176 bytes");
+  constexpr bool fits_twice = 2 * sizeof(typename Accumulator::state) <= largest_state;
+  const bool is_short = fits_twice && plan.is_short();
   const auto step = shape.axis.strides.times(plan.team.lanes);
-  const index_t blocks = divide_up(kept.size, index_t{plan.team.results()} * (plan.is_short() ? 2 : 1));
+  const index_t blocks = divide_up(kept.size, index_t{plan.team.results()} * (is_short ? 2 : 1));
   const auto ahead = plan.slices > 1 ? read_ahead{} : read_ahead_for(shape, Source::widest, blocks);
   with_scratch(on, plan.slices > 1 ? states::words_for(kept.size * plan.slices) : 0, [&](word* memory) {
-    if (plan.is_short()) {
-      return on.launch(reduce_short_segments_kernel<Operands, Capacity, Source, Accumulator, Sink>, blocks,
-                       plan.team.threads(), kept, shape.axis, step, team(plan.team), ahead, source, accumulator, sink);
+    if constexpr (fits_twice) {
+      if (is_short) {
+        return on.launch(reduce_short_segments_kernel<Operands, Capacity, Source, Accumulator, Sink>, blocks,
+                         plan.team.threads(), kept, shape.axis, step, team(plan.team), ahead, source, accumulator,
+                         sink);
+      }
     }
     const slice_states<typename Accumulator::state> partial{{memory, kept.size * plan.slices}, plan.slices};
     on.launch(reduce_segments_kernel<Operands, Capacity, Source, Accumulator, Sink>, {blocks, plan.slices},

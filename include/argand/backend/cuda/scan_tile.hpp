@@ -7,7 +7,7 @@
 namespace argand::detail::gpu {
 
 // Small tiles finish soonest. Large ones wait on fewer tiles before them, and so come nearer the speed of a copy; these
-// are the largest that fit the 64 KB of shared memory that every GPU has.
+// are the largest that fit the 64 KB of shared memory that every GPU from sm_70 on has.
 inline constexpr int few_scan_threads = 128;
 inline constexpr int most_scan_threads = 224;
 

@@ -25,6 +25,21 @@ template <class T> __device__ __forceinline__ bool join_repeats(bool adds, std::
   return adds;
 }
 
+/// An atomic addition of floats in device memory flushes subnormals to zero. Beside a larger value that loses nothing.
+template <class T> __device__ __forceinline__ bool is_too_small_to_flush(const T& value) {
+  return magnitude(argand::real(value)) + magnitude(argand::imag(value)) < 0x1p-100F;
+}
+
+__device__ inline void add_keeping_subnormals(float* total, float value) {
+  auto* const bits = reinterpret<unsigned*>(total);
+  for (unsigned guess = 0; value != 0;) {
+    const unsigned seen = atomicCAS(bits, guess, __float_as_uint(__uint_as_float(guess) + value));
+    if (cuda::std::exchange(guess, seen) == seen) {
+      break;
+    }
+  }
+}
+
 /// The whole warp calls it. A double's atomic has no vector form, so two lanes take the parts of one value, and the
 /// cache serves both with one access.
 template <class T>
@@ -47,6 +62,15 @@ __device__ __forceinline__ void add_in_memory(bool adds, T* out, std::uint64_t i
       }
     }
   } else if (adds) {
+    if constexpr (is_same_v<part_t<T>, float>) {
+      if (is_too_small_to_flush(value)) {
+        const auto parts = pieces<T>::of(convert<T>(value));
+        for (int part = 0; part < words_in<T>; ++part) {
+          add_keeping_subnormals(reinterpret<float*>(out + index) + part, __uint_as_float(parts.items[part]));
+        }
+        return;
+      }
+    }
     argand::atomic_add(out + index, value);
   }
 }

@@ -31,12 +31,16 @@ class array_layout {
 public:
   /// Returns the array's offset.
   index_t add(index_t count, index_t element_bytes) {
-    constexpr index_t line = 256;
+
     return std::exchange(bytes_, bytes_ + divide_up(checked_product(count, element_bytes), line) * line);
   }
-  [[nodiscard]] index_t bytes() const { return bytes_; }
+  [[nodiscard]] index_t bytes() const { return bytes_ + line; }
+
+  /// Where offsets count from. An allocator of chars promises no alignment.
+  static char* start_in(char* memory) { return memory + (0 - address_of(memory)) % line; }
 
 private:
+  static constexpr index_t line = 256;
   index_t bytes_ = 0;
 };
 
@@ -53,6 +57,7 @@ template <int Bytes>
 void sort_into_groups(const stream& on, void* scratch, std::size_t& scratch_bytes, index_t n, int bits,
                       const char* keys = nullptr, const char* values = nullptr, char* sorted_keys = nullptr,
                       char* sorted_values = nullptr) {
+  cudaGetLastError(); // CUB would report one that the caller left behind as its own.
   check(cub::DeviceRadixSort::SortPairs(scratch, scratch_bytes, reinterpret<const std::uint32_t*>(keys),
                                         reinterpret<std::uint32_t*>(sorted_keys),
                                         reinterpret<const access_t<Bytes>*>(values),
@@ -87,7 +92,7 @@ void scatter_add_sorted(Backend& backend, index_t n, const Values& values, const
   const index_t sorted_keys = arrays.add(sorts ? n : 0, key_bytes);
   const index_t sorted_values = arrays.add(sorts ? n : 0, value_bytes);
   const auto owner = backend.allocate(arrays.bytes());
-  char* const memory = tables.memory = owner.get();
+  char* const memory = tables.memory = array_layout::start_in(owner.get());
   const char* const keys = own_keys != nullptr ? own_keys : memory + made_keys;
   const char* const unsorted = own_values != nullptr ? own_values : memory + made_values;
 

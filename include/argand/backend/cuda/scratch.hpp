@@ -23,7 +23,7 @@ public:
     block_ = &loan_.block.front();
     block_->stream_id = stream_id;
     if (capturing) {
-      give_to_graph();
+      give_to(on.captured_graph());
     } else {
       prepare_in_stream_order();
     }
@@ -93,7 +93,7 @@ private:
 
   // Zeroed now on a stream of its own, so that the graph needs no memset node. Replays go uncounted, so the block
   // is zeroed again when it comes back.
-  void give_to_graph() {
+  void give_to(cudaGraph_t graph) {
     const relaxed_capture relaxed;
     block_->uses = 0;
     block_->pending = false;
@@ -103,11 +103,6 @@ private:
     check(cudaMemsetAsync(block_->device, 0, bytes_of(block_->words), side), "argand: zeroing scratch memory");
     check(cudaStreamSynchronize(side), "argand: zeroing scratch memory");
 
-    cudaStreamCaptureStatus status{};
-    cudaGraph_t graph = nullptr;
-    check(cudaStreamGetCaptureInfo(stream_, &status, nullptr, &graph), "argand: finding the graph under capture");
-    check(status == cudaStreamCaptureStatusActive ? cudaSuccess : cudaErrorStreamCaptureInvalidated,
-          "argand: the graph capture has already failed");
     auto owned = std::make_unique<loan>(std::move(loan_));
     cudaUserObject_t object = nullptr;
     check(cudaUserObjectCreate(&object, owned.get(), 1, cudaUserObjectNoDestructorSync),

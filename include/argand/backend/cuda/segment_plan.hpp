@@ -37,9 +37,9 @@ struct segment_plan {
 
   [[nodiscard]] bool is_short() const { return slice_length <= index_t{team.lanes} * short_batch; }
 
-  /// `state_bytes` is the scratch for one slice of one result. A sum merges faster than the others.
+  /// `state_bytes` is the scratch for one slice of one result.
   static segment_plan of(index_t results, index_t length, index_t interleaved, index_t element_bytes,
-                         index_t state_bytes, bool is_sum) {
+                         index_t state_bytes, bool merges_slowly) {
     const index_t bytes = results * length * element_bytes;
     // A small input is done soonest in one launch, and with one batch for each thread.
     if (bytes <= index_t{2} << 20 && length <= index_t{4} * batch * most_segment_threads) {
@@ -52,7 +52,7 @@ struct segment_plan {
     const index_t contiguous =
         smaller(divide_up(length * element_bytes, 2 * sector), divide_up(sector, interleaved * element_bytes));
     const index_t in_a_sum = element_bytes <= 8 ? 13 : 7;
-    const index_t most_each = interleaved >= warp ? 4 * batch : in_a_sum * (is_sum ? 1 : 2);
+    const index_t most_each = interleaved >= warp ? 4 * batch : in_a_sum * (merges_slowly ? 2 : 1);
     const index_t lanes = larger(contiguous, divide_up(length, most_each));
 
     // With few results, slices of the axis make enough blocks to fill a large GPU once, or more often for a large

@@ -17,9 +17,9 @@ enum class fit {
   aligned ///< Whole, and every array is known to be aligned to a pack.
 };
 
-/// `Packs` runs of `Pack` consecutive elements, `Stride` elements apart, from `first`, which is a multiple of `Pack`.
-///  Which thread gets which element does
-/// not depend on the address: a weakly aligned array only takes narrower accesses.
+/// `Packs` runs of `Pack` consecutive elements, `Stride` elements apart, from `first`. That is a multiple of `Pack`,
+/// unless the fit is `aligned`.
+/// Which thread gets which element does not depend on the address: a weakly aligned array only takes narrower accesses.
 template <int Pack, int Packs, int Stride, fit Fit> struct slots {
   using single = slots<1, 1, 1, fit::whole>;
   static constexpr int count = Pack * Packs;

@@ -25,11 +25,20 @@ struct stream {
 
   [[nodiscard]] bool is_capturing() const {
     if (handle == cudaStreamLegacy) {
-      return false;
+      return false; // It cannot be captured, and asking takes 2% of a small call.
     }
     cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
     check(cudaStreamIsCapturing(handle, &status), "argand: the stream is not usable");
     return status != cudaStreamCaptureStatusNone;
+  }
+
+  [[nodiscard]] cudaGraph_t captured_graph() const {
+    cudaStreamCaptureStatus status{};
+    cudaGraph_t graph = nullptr;
+    check(cudaStreamGetCaptureInfo(handle, &status, nullptr, &graph), "argand: finding the graph under capture");
+    check(status == cudaStreamCaptureStatusActive ? cudaSuccess : cudaErrorStreamCaptureInvalidated,
+          "argand: the graph capture has already failed");
+    return graph;
   }
 
   /// Refusing before any work is queued leaves the capture intact.

@@ -25,7 +25,7 @@ public:
 
   transfer_side(const stream& on, index_t n, index_t chunk, Iterator first) : first_(first) {
     source_or_sink().for_each_buffer(
-        n, [](const buffer& each) { Backend::is_device ? require_reachable(each) : require_usable(each); });
+        n, [&](const buffer& each) { Backend::is_device ? require_reachable(on, each) : require_usable(each); });
     if constexpr (!is_direct && Backend::is_device) {
       device_ = allocate_on(on, chunk * index_t{sizeof(Wire)});
     } else if constexpr (!is_direct) {

@@ -1,4 +1,5 @@
-// Map, reduce and scan on the host. Each loop takes its arguments by value, so that stores cannot alias them.
+// Map, reduce and scan on the host. Each loop takes its arguments by value, and inlines its body, so that
+// stores cannot alias them.
 #pragma once
 
 #include <argand/accumulator/running.hpp>
@@ -26,8 +27,9 @@ void map(Policy& policy, index_t n, const Source& source, const Sink& sink) {
 template <class Source, class Accumulator>
 auto accumulate_part(index_t begin, index_t end, Source source, Accumulator accumulator) {
   auto state = begin == 0 ? accumulator.initial() : accumulator.identity();
-  for_each_batch<largest_batch>(
-      begin, end, [&](const auto& batch_slots) { accumulator.add(state, batch_slots, source.fetch(batch_slots)); });
+  for_each_batch<largest_batch>(begin, end, [&](const auto& batch_slots) __attribute__((always_inline)) {
+    accumulator.add(state, batch_slots, source.fetch(batch_slots));
+  });
   return state;
 }
 
@@ -59,7 +61,7 @@ auto reduce(Policy& policy, index_t n, const Source& source, const Accumulator& 
 template <scan_kind Kind, class Source, class Accumulator, class Sink>
 void scan(index_t n, Source source, Accumulator accumulator, Sink sink) {
   auto before = accumulator.initial();
-  for_each_batch<largest_batch>(0, n, [&](const auto& batch_slots) {
+  for_each_batch<largest_batch>(0, n, [&](const auto& batch_slots) __attribute__((always_inline)) {
     sink.store(batch_slots, scan_batch<Kind>(accumulator, before, batch_slots, source.fetch(batch_slots)));
   });
 }

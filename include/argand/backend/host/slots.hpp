@@ -56,7 +56,7 @@ template <int Count, bool Whole> struct slots {
     return {bytes + first * index_t{sizeof(T)}, sizeof(T)};
   }
 
-  template <class T> void store(char* bytes, const batch<T, Count>& values) const {
+  template <class T> __attribute__((always_inline)) void store(char* bytes, const batch<T, Count>& values) const {
     for (int k = 0; k < Count && holds(k); ++k) {
       store_element(bytes + index(k) * index_t{sizeof(T)}, values(k));
     }
@@ -76,7 +76,8 @@ template <int Count, bool Whole> struct slots {
 };
 
 /// Calls `visit` with the slots of each batch of [begin, end), in order.
-template <int Count, class Visit> inline void for_each_batch(index_t begin, index_t end, Visit visit) {
+template <int Count, class Visit>
+__attribute__((always_inline)) inline void for_each_batch(index_t begin, index_t end, Visit visit) {
   for (; end - begin >= Count; begin += Count) {
     visit(slots<Count, true>{begin});
   }

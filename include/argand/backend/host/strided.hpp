@@ -20,7 +20,6 @@ template <int Operands, int Count> struct strided_slots : strided_places<Operand
 
 template <class Policy, int Operands, int Capacity, class Source, class Sink>
 void map_strided(Policy& policy, dimensions<Operands, Capacity> shape, const Source& source, const Sink& sink) {
-
   const index_t n = shape.size();
   const auto row = shape.remove(0);
   const index_space<Operands, Capacity> rows(shape);
