@@ -2,10 +2,12 @@
 #include <argand/argand.hpp>
 
 #include <benchmark/benchmark.h>
+#include <thrust/copy.h>
 #include <thrust/extrema.h>
 #include <thrust/fill.h>
 #include <thrust/inner_product.h>
 #include <thrust/system/omp/execution_policy.h>
+#include <thrust/tabulate.h>
 #include <thrust/transform.h>
 #include <thrust/transform_reduce.h>
 
@@ -58,8 +60,7 @@ template <class Z, class Ours, class Theirs> void add(const std::string& op, Our
   }
 }
 
-template <class Z, class Policy> void add_all(const std::string& system, Policy policy) {
-
+template <class Z, class Policy> void add_same_calls(const std::string& system, Policy policy) {
   using R = argand::real_t<Z>;
 #define BOTH(name, result, ...)                                           \
   add<Z>(                                                                 \
@@ -79,8 +80,49 @@ template <class Z, class Policy> void add_all(const std::string& system, Policy 
   BOTH(inner_product, +, x, end, y, Z{});
   BOTH(max_element, *, x, end, argand::op::less_abs{});
   BOTH(inclusive_scan, LAST_OUTPUT, x, end, out);
+  BOTH(exclusive_scan, LAST_OUTPUT, x, end, out, Z{});
+  BOTH(copy, LAST_OUTPUT, x, end, out);
 #undef LAST_OUTPUT
 #undef BOTH
+}
+
+/// Algorithms that Thrust lacks, beside the plainest Thrust call that does the work.
+template <class Z, class Policy> void add_own_calls(const std::string& system, Policy policy) {
+  using R = argand::real_t<Z>;
+  using matrix = cuda::std::mdspan<Z, cuda::std::dextents<long, 2>>;
+  using vector = cuda::std::mdspan<Z, cuda::std::dextents<long, 1>>;
+  constexpr long side = 40;
+#define PAIR(name, ours, ...)                                                                                   \
+  add<Z>(                                                                                                       \
+      name " on " + system, [=](Z* x, Z* end, [[maybe_unused]] Z* y, [[maybe_unused]] Z* out) { return ours; }, \
+      [=](Z* x, Z* end, [[maybe_unused]] Z* y, [[maybe_unused]] Z* out) { return __VA_ARGS__; })
+#define FIRST_OUTPUT(...) (__VA_ARGS__, out[1])
+  const auto rows_in = [](const Z* x, const Z* end) { return (end - x) / side; };
+  PAIR("axpy", FIRST_OUTPUT(out[1] = {}, argand::axpy(policy, x, end, out, R{3})),
+       FIRST_OUTPUT(out[1] = {}, thrust::transform(policy, x, end, out, out, [](Z a, Z b) { return R{3} * a + b; })));
+  PAIR("dotc", argand::dotc(policy, x, end, y),
+       thrust::inner_product(policy, x, end, y, Z{}, thrust::plus<Z>{}, argand::op::conj_multiplies{}));
+  PAIR("nrm2", argand::nrm2(policy, x, end),
+       std::sqrt(thrust::transform_reduce(policy, x, end, argand::op::norm{}, R{0}, thrust::plus<R>{})));
+  PAIR("min_element by modulus", *argand::min_element(policy, x, end),
+       *thrust::min_element(policy, x, end, [](Z a, Z b) { return argand::norm(a) < argand::norm(b); }));
+  PAIR("reduce_axis Nx40",
+       FIRST_OUTPUT(argand::reduce_axis(policy, matrix(x, rows_in(x, end), side), 1, vector(out, rows_in(x, end)))),
+       FIRST_OUTPUT(thrust::tabulate(policy, out, out + rows_in(x, end), [=](long row) {
+         return thrust::reduce(thrust::seq, x + row * side, x + (row + 1) * side, Z{});
+       })));
+  PAIR("multiply_by_row Nx40",
+       FIRST_OUTPUT(argand::transform(policy, matrix(x, rows_in(x, end), side), vector(y, side),
+                                      matrix(out, rows_in(x, end), side), argand::op::multiplies{})),
+       FIRST_OUTPUT(
+           thrust::tabulate(policy, out, out + rows_in(x, end) * side, [=](long i) { return x[i] * y[i % side]; })));
+#undef FIRST_OUTPUT
+#undef PAIR
+}
+
+template <class Z, class Policy> void add_all(const std::string& system, Policy policy) {
+  add_same_calls<Z>(system, policy);
+  add_own_calls<Z>(system, policy);
 }
 
 } // namespace

@@ -63,6 +63,14 @@ template <class T, class Beats> struct extremum_accumulator {
   ARGAND_CALLS_EITHER_SIDE
   template <class Slots, class Values>
   ARGAND_INLINE void add(state& leader, const Slots& slots, const Values& values) const {
+#ifndef __CUDA_ARCH__
+    // A CPU predicts that the leader stays, where the lanes of a warp would part ways.
+    if constexpr (has_scores) {
+      if (stays_ahead(leader, slots, values)) {
+        return;
+      }
+    }
+#endif
     const auto held = evaluate<T>(slots, values);
     if constexpr (has_scores) {
       if (__builtin_expect(add_by_score(leader, slots, held), 1)) {
@@ -100,6 +108,19 @@ private:
 
   static ARGAND_INLINE auto score_of(const state& leader) {
     return leader.index < 0 ? -infinity<part_t<T>>() : Beats::score(leader.best.value);
+  }
+
+  ARGAND_CALLS_EITHER_SIDE
+  template <class Slots, class Values>
+  static ARGAND_INLINE bool stays_ahead(const state& leader, const Slots& slots, const Values& values) {
+    const auto score = score_of(leader);
+    ARGAND_UNROLL
+    for (int k = 0; k < Slots::count; ++k) {
+      if (slots.holds(k) && !Beats::is_clear_lead(score, Beats::score(convert<T>(values(k))))) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /// The usual batch, with no branch: the best score is clear of the second best. Otherwise it changes nothing.

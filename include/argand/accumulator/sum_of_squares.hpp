@@ -36,17 +36,15 @@ template <class R> struct sum_of_squares_accumulator {
   ARGAND_INLINE void add(state& squares, const Slots& slots, const Values& values) const {
     using term = conditional_t<is_complex_v<value_in_t<Values>>, cartesian<R>, R>;
     const terms_of<term, Slots, Values> terms{slots, values};
-    batch<term, Slots::count> held;
-    ARGAND_UNROLL
-    for (int k = 0; k < Slots::count; ++k) {
-      held.items[k].set(terms(k));
-    }
-    R sum = pairwise_sum<Slots::count>([&](int k) { return argand::norm(held(k)); });
+    R sum = pairwise_sum<Slots::count>([&](int k) { return argand::norm(terms(k)); });
     size scale = size::ordinary;
     if (!(sum >= least_ordinary && sum <= most_ordinary)) {
+#ifndef __CUDA_ARCH__
+      __asm__ volatile("" ::: "memory"); // Loads again here, so that the usual path need not keep the values.
+#endif
       scale = sum < least_ordinary ? size::tiny : size::huge;
       const R factor = sum < least_ordinary ? step : 1 / step;
-      sum = pairwise_sum<Slots::count>([&](int k) { return argand::norm(rule::multiply::apply(held(k), factor)); });
+      sum = pairwise_sum<Slots::count>([&](int k) { return argand::norm(rule::multiply::apply(terms(k), factor)); });
     }
     if (scale != squares.scale) {
       const size common = larger(scale, squares.scale);

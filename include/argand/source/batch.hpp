@@ -64,6 +64,16 @@ template <class To, class From> ARGAND_INLINE To convert(const From& value) {
   }
 }
 
+/// Whether converting between the types leaves the bytes as they are.
+template <class A, class B> constexpr bool has_same_bytes() {
+  if constexpr (is_complex_v<A> && is_complex_v<B>) {
+    return is_same_v<A, B> ||
+           (is_same_v<part_t<A>, part_t<B>> && complex_traits<A>::is_interleaved && complex_traits<B>::is_interleaved);
+  } else {
+    return is_same_v<A, B>;
+  }
+}
+
 template <class To> struct convert_to {
   template <class From> ARGAND_INLINE To operator()(const From& value) const { return convert<To>(value); }
 };

@@ -94,7 +94,7 @@ template <class Accumulator> struct reduce_launcher {
     constexpr index_t most_tiles_for_few = merges_slowly_v<Accumulator> ? 8 * few_blocks : 2 * few_blocks - 1;
     const index_t tiles = larger(divide_up(n, reduce_tiling<Source>::elements), index_t{1});
     if (tiles > most_tiles_for_few) {
-      return smaller(most_blocks, index_t{tiles > 8192 ? 4 : 2} * few_blocks);
+      return smaller(most_blocks, index_t{tiles > 8192 && !merges_slowly_v<Accumulator> ? 4 : 2} * few_blocks);
     }
     const index_t tiles_each = divide_up(tiles, smaller(most_blocks, index_t{few_blocks}));
     return divide_up(tiles, tiles_each);

@@ -9,15 +9,6 @@
 
 namespace argand::detail::gpu {
 
-template <class A, class B> constexpr bool has_same_bytes() {
-  if constexpr (is_complex_v<A> && is_complex_v<B>) {
-    return is_same_v<A, B> ||
-           (is_same_v<part_t<A>, part_t<B>> && complex_traits<A>::is_interleaved && complex_traits<B>::is_interleaved);
-  } else {
-    return is_same_v<A, B>;
-  }
-}
-
 /// One side of a transfer: the caller's array if it holds the bytes of `Wire`s, and else a buffer in its memory.
 template <class Wire, class Backend, class Iterator> class transfer_side {
 public:

@@ -7,6 +7,7 @@
 #include <argand/backend/host/slots.hpp>
 #include <argand/backend/host/threads.hpp>
 
+#include <cstring>
 #include <vector>
 
 namespace argand::detail::host {
@@ -16,6 +17,12 @@ template <class Source, class Sink> void map_part(index_t begin, index_t end, So
     const slots<1, true> slot{i};
     sink.store(slot, source.fetch(slot));
   }
+}
+
+template <class From, class To, enable_if_t<has_same_bytes<From, To>(), int> = 0>
+void map_part(index_t begin, index_t end, array_source<From> source, array_sink<To> sink) {
+  constexpr index_t size = sizeof(To);
+  std::memmove(sink.bytes + begin * size, source.bytes + begin * size, static_cast<std::size_t>((end - begin) * size));
 }
 
 template <class Policy, class Source, class Sink>

@@ -36,34 +36,52 @@ void map_strided(Policy& policy, dimensions<Operands, Capacity> shape, const Sou
   });
 }
 
-/// Results that interleave in memory advance together, so that each cache line is read once.
+template <int Operands, class Source, class Accumulator, class Along>
+__attribute__((always_inline)) inline void add_along(const Accumulator& accumulator, typename Accumulator::state& state,
+                                                     const Source& source, offsets<Operands>& start,
+                                                     const offsets<Operands>& step, const Along& along) {
+  const int held = along.holds(Along::count - 1) ? Along::count : along.held;
+  const strided_slots<Operands, Along::count> mine{{start, step, held, along.first}};
+  accumulator.add(state, mine, source.fetch(mine));
+  start.add(Along::count, step);
+}
+
+/// `Widest` results at most advance together, so that each cache line is read once where they interleave in memory.
+template <int Widest, int Operands, int Capacity, class Source, class Accumulator, class Sink>
+void reduce_segments_part(index_t begin, index_t end, index_t width, const index_space<Operands, Capacity>& results,
+                          dimension<Operands> axis, Source source, Accumulator accumulator, Sink sink) {
+  typename Accumulator::state states[Widest];
+  offsets<Operands> starts[Widest];
+  for (; begin < end; begin += width) {
+    const index_t group = Widest == 1 ? 1 : smaller(width, end - begin);
+    for (index_t i = 0; i < group; ++i) {
+      states[i] = accumulator.initial();
+      starts[i] = results.at(begin + i);
+    }
+    for_each_batch<largest_batch>(0, axis.extent, [&](const auto& along) __attribute__((always_inline)) {
+      for (index_t i = 0; i < group; ++i) {
+        add_along(accumulator, states[i], source, starts[i], axis.strides, along);
+      }
+    });
+    for (index_t i = 0; i < group; ++i) {
+      const auto result = accumulator.finish(states[i]);
+      sink.store(strided_slots<Operands, 1>{{starts[i], {}, 1}}, [&](int) { return result; });
+    }
+  }
+}
+
 template <class Policy, int Operands, int Capacity, class Source, class Accumulator, class Sink>
 void reduce_segments(Policy& policy, const segments<Operands, Capacity>& shape, const Source& source,
                      const Accumulator& accumulator, const Sink& sink) {
-  constexpr index_t widest_group = 64;
+  constexpr int widest_group = 64;
   const index_space<Operands, Capacity> results(shape.kept);
-  const index_t width = smaller(shape.interleaved(), widest_group);
-  const auto& axis = shape.axis;
+  const index_t width = smaller(shape.interleaved(), index_t{widest_group});
   for_each_part(policy, results.size, width, [&](index_t begin, index_t end) {
-    typename Accumulator::state states[widest_group];
-    offsets<Operands> starts[widest_group];
-    for (; begin < end; begin += width) {
-      const index_t group = smaller(width, end - begin);
-      for (index_t i = 0; i < group; ++i) {
-        states[i] = accumulator.initial();
-        starts[i] = results.at(begin + i);
-      }
-      for_each_batch<largest_batch>(0, axis.extent, [&](const auto& along) {
-        for (index_t i = 0; i < group; ++i) {
-          const strided_slots<Operands, largest_batch> mine{{starts[i], axis.strides, along.held, along.first}};
-          accumulator.add(states[i], mine, source.fetch(mine));
-          starts[i].add(largest_batch, axis.strides);
-        }
-      });
-      for (index_t i = 0; i < group; ++i) {
-        const auto result = accumulator.finish(states[i]);
-        sink.store(strided_slots<Operands, 1>{{starts[i], {}, 1}}, [&](int) { return result; });
-      }
+    // One result at a time stays in registers.
+    if (width == 1) {
+      reduce_segments_part<1>(begin, end, width, results, shape.axis, source, accumulator, sink);
+    } else {
+      reduce_segments_part<widest_group>(begin, end, width, results, shape.axis, source, accumulator, sink);
     }
   });
 }
