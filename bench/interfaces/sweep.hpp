@@ -149,7 +149,7 @@ private:
               both[1].run();
               // A product of two cuComplex has their precision, whatever it is stored in.
               const double widening = std::is_same_v<real, double> && how.input_bytes < sizeof(T) ? 0x1p29 : 1;
-              return agree(how.out, how.reference, n * index_t{sizeof(T) / sizeof(real)}, ulps * widening);
+              return agree(how.out, how.reference, argand::is_complex_v<T> ? 2 * n : n, ulps * widening);
             }};
   }
 

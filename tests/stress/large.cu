@@ -133,7 +133,8 @@ TEST_CASE("a scatter of more than 2^32 values") {
   const test::array<test::device, int64_t> counts(std::vector<int64_t>(1024));
   argand::scatter_add(thrust::device, ones, ones + n, indices, counts.begin(), counts.end());
   argand::scatter_add_atomic(thrust::device, ones, ones + n, indices, counts.begin(), counts.end());
-  CHECK(first_wrong(counts.read(), [](size_t i) { return wide(2 * (n / 1024 + (i < n % 1024 ? 1 : 0))); }) == -1);
+  constexpr int64_t rounds = n / 1024;
+  CHECK(first_wrong(counts.read(), [](size_t i) { return wide(2 * (rounds + (i < n % 1024 ? 1 : 0))); }) == -1);
 }
 
 TEST_CASE("axis reductions that read ahead stay inside their input") {

@@ -38,7 +38,7 @@ ARGAND_INLINE auto scan_batch(const Accumulator& accumulator, typename Accumulat
     if (slots.holds(k + lag) && (k < 4 || k % 4 == 3)) {
       outputs.items[k + lag].set(accumulator.extend(before, running(k)));
     } else if (slots.holds(k + lag)) {
-      const value earlier = convert<value>(outputs(k - k % 4 - 1 + lag));
+      const auto earlier = convert<value>(outputs(k - k % 4 - 1 + lag));
       outputs.items[k + lag].set(convert<value_in_t<decltype(outputs)>>(accumulator.combine(earlier, running(k))));
     }
   }

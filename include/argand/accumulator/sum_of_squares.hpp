@@ -2,6 +2,7 @@
 #pragma once
 
 #include <argand/accumulator/sum.hpp>
+#include <argand/scalar/math/real/root.hpp>
 
 namespace argand::detail {
 
@@ -60,7 +61,7 @@ template <class R> struct sum_of_squares_accumulator {
   }
 
   [[nodiscard]] ARGAND_INLINE R finish(const state& squares) const {
-    const R root = square_root(squares.sum.value());
+    const R root = math::real_sqrt(squares.sum.value());
     if (squares.scale == size::ordinary) {
       return root;
     }
@@ -74,14 +75,6 @@ private:
     const R lower = steps == 1 ? 1 / step : R{0};
     const R factor = steps == 0 ? R{1} : lower;
     return {rounded_product(squares.sum.high * factor, factor), rounded_product(squares.sum.low * factor, factor)};
-  }
-
-  static ARGAND_INLINE R square_root(R x) {
-    if constexpr (is_same_v<R, float>) {
-      return ::sqrtf(x);
-    } else {
-      return ::sqrt(x);
-    }
   }
 };
 

@@ -146,7 +146,7 @@ template <int Operands, int Capacity> struct index_space {
       rest = quotient;
     };
     int i = 0;
-    if (__builtin_expect(place <= index_t{UINT32_MAX}, 1)) {
+    if (place <= index_t{UINT32_MAX}) {
       // Unrolled, a kernel has the strides as operands and need not load them.
       constexpr int usual_rank = smaller(Capacity, 6);
       ARGAND_UNROLL

@@ -16,6 +16,12 @@ template <class T, int Count> struct shared_array {
   __device__ __forceinline__ T& operator[](int i) { return reinterpret<T*>(bytes)[i]; }
 };
 
+/// The shared memory that the launch asked for.
+template <class T> __device__ __forceinline__ T* launch_memory() {
+  extern __shared__ uint4 words[];
+  return reinterpret<T*>(words);
+}
+
 /// The value of another lane. Every lane of the warp makes the call.
 template <class T> __device__ __forceinline__ T from_lane(const T& value, int lane) {
   auto parts = pieces<T>::of(value);

@@ -76,8 +76,7 @@ template <int Operands, int Count> struct transposing_slots : tile_slots<Operand
     if (Operands > 2 && (transposed >> Operand) % 2 == 0) {
       return tile_slots<Operands, Count>::template gather<T, Operand>(bytes);
     }
-    extern __shared__ uint4 staged[];
-    char* const tile = reinterpret<char*>(staged);
+    char* const tile = launch_memory<char>();
     constexpr int width = access_for(sizeof(T));
     auto values = reading.template gather<T, Operand>(bytes);
     if constexpr (Operands > 2) {

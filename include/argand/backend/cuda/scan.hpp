@@ -15,7 +15,6 @@ __global__ void __launch_bounds__(Threads, Threads == few_scan_threads ? 5 : 3)
   using value = typename Accumulator::value_type;
   using state = typename Accumulator::state;
   using shape = scan_shape<Source, value, Sink>;
-  extern __shared__ uint4 staged[];
   __shared__ arrival shared_tile;
 
   if (threadIdx.x == 0) {
@@ -27,7 +26,7 @@ __global__ void __launch_bounds__(Threads, Threads == few_scan_threads ? 5 : 3)
   __syncthreads();
   const arrival tile = shared_tile;
   const index_t warp_start = (index_t{tile.order} * (Threads / warp_size) + warp_index()) * shape::warp_elements;
-  value* const of_warp = reinterpret<value*>(staged) + warp_index() * warp_size * shape::padded_run;
+  value* const of_warp = launch_memory<value>() + warp_index() * warp_size * shape::padded_run;
   const auto across_lanes = [&](auto tiles, auto move) {
     using part = decltype(tiles);
     ARGAND_ROLLED

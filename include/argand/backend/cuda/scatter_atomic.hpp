@@ -95,10 +95,7 @@ template <class Sum> struct bin_cache {
     return {static_cast<unsigned>(slots), static_cast<unsigned>(power_of_two_covering(bins, slots))};
   }
 
-  [[nodiscard]] __device__ __forceinline__ Sum* sums() const {
-    extern __shared__ uint4 staged[];
-    return reinterpret<Sum*>(staged);
-  }
+  static __device__ __forceinline__ Sum* sums() { return launch_memory<Sum>(); }
   [[nodiscard]] __device__ __forceinline__ unsigned* owners() const { return reinterpret<unsigned*>(sums() + slots); }
 
   [[nodiscard]] __device__ __forceinline__ bool try_add(std::uint64_t index, const Sum& value) const {
@@ -125,10 +122,11 @@ __global__ void __launch_bounds__(atomic_threads)
     scatter_atomic_kernel(index_t n, int tile_length, Values values, Places places, bins<T> target,
                           bin_cache<working_t<T>> cache) {
   using sum = working_t<T>;
+  using cached = bin_cache<sum>;
   T* const out = reinterpret<T*>(target.out.bytes);
   for (unsigned slot = threadIdx.x; slot < cache.slots; slot += blockDim.x) {
-    cache.sums()[slot] = {};
-    cache.owners()[slot] = cache.unclaimed;
+    cached::sums()[slot] = {};
+    cache.owners()[slot] = cached::unclaimed;
   }
   __syncthreads();
   index_t rejected = 0;
@@ -138,7 +136,7 @@ __global__ void __launch_bounds__(atomic_threads)
     const auto terms = values.fetch(mine);
     const auto indices = places.fetch(mine);
     ARGAND_UNROLL
-    for (int k = 0; k < mine.count; ++k) {
+    for (int k = 0; k < atomic_tiling::per_thread; ++k) {
       if (k * warp_size == tile_length) {
         break;
       }
@@ -156,7 +154,7 @@ __global__ void __launch_bounds__(atomic_threads)
   }
   __syncthreads();
   for (unsigned slot = threadIdx.x; slot < cache.slots; slot += blockDim.x) {
-    add_in_memory(cache.owners()[slot] != cache.unclaimed, out, cache.owners()[slot], cache.sums()[slot]);
+    add_in_memory(cache.owners()[slot] != cached::unclaimed, out, cache.owners()[slot], cached::sums()[slot]);
   }
 }
 

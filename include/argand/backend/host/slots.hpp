@@ -8,16 +8,10 @@
 namespace argand::detail::host {
 
 // A complex value moves part by part, which compilers vectorise better than one wide integer.
-template <class T> constexpr bool moves_by_parts() {
-  if constexpr (is_complex_v<T>) {
-    return complex_traits<T>::is_interleaved;
-  } else {
-    return false;
-  }
-}
+template <class T> inline constexpr bool moves_by_parts = is_complex_v<T> && is_run_of_parts<T>();
 
 template <class T> inline T load_element(const char* bytes) {
-  if constexpr (moves_by_parts<T>()) {
+  if constexpr (moves_by_parts<T>) {
     return complex_traits<T>::make(load_element<part_t<T>>(bytes), load_element<part_t<T>>(bytes + sizeof(part_t<T>)));
   } else {
     room<T> element;
@@ -27,7 +21,7 @@ template <class T> inline T load_element(const char* bytes) {
 }
 
 template <class T> inline void store_element(char* bytes, const T& value) {
-  if constexpr (moves_by_parts<T>()) {
+  if constexpr (moves_by_parts<T>) {
     store_element(bytes, complex_traits<T>::real(value));
     store_element(bytes + sizeof(part_t<T>), complex_traits<T>::imag(value));
   } else {

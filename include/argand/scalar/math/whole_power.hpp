@@ -42,9 +42,7 @@ template <class R> ARGAND_INLINE compensated<R> squared(compensated<R> a) {
 /// z^count for count >= 1, by squaring from the leading bit down.
 template <class R> ARGAND_INLINE cartesian<R> repeated_product(cartesian<R> z, int count) {
   compensated<R> power{z, {0, 0}};
-#ifdef __CUDA_ARCH__
-#pragma unroll 1
-#endif
+  ARGAND_ROLLED
   for (int bit = normal_exponent_of(static_cast<float>(count)) - 1; bit >= 0; --bit) {
     power = squared(power);
     if ((count >> bit & 1) != 0) {
