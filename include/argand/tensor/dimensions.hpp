@@ -158,14 +158,14 @@ template <int Operands, int Capacity> struct index_space {
       }
     } else {
       ARGAND_ROLLED
-      for (; place > index_t{UINT32_MAX}; ++i) {
+      for (; i != Capacity && place > index_t{UINT32_MAX}; ++i) {
         result.add(place % shape.items[i].extent, shape.items[i].strides);
         place /= shape.items[i].extent;
       }
       rest = static_cast<std::uint32_t>(place);
     }
     ARGAND_ROLLED
-    for (; i < smaller(shape.rank, Capacity); ++i) {
+    for (; i != Capacity && i < shape.rank; ++i) {
       take(i);
     }
     return result;
