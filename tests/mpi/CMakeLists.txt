@@ -25,8 +25,8 @@ endfunction()
 
 # Every rank must run the test cases in the same order.
 foreach(ranks 1 2 3 4)
-  argand_mpi_test("mpi: ${ranks} on the host" ${ranks} mpi_tests --order decl "~*test::device")
-  argand_mpi_test("mpi: ${ranks} on the GPU" ${ranks} mpi_tests --order decl "*test::device")
+  argand_mpi_test("mpi: ${ranks} on the host" ${ranks} mpi_tests --colour-mode none --order decl "~*test::device")
+  argand_mpi_test("mpi: ${ranks} on the GPU" ${ranks} mpi_tests --colour-mode none --order decl "*test::device")
 endforeach()
 
 foreach(ranks 1 3)
