@@ -118,7 +118,7 @@ inline constexpr int atomic_threads = 1024;
 using atomic_tiling = tiling<warp_size, 1, 4>;
 
 template <class Values, class Places, class T>
-__global__ void __launch_bounds__(atomic_threads)
+__global__ void __launch_bounds__(atomic_threads, 1)
     scatter_atomic_kernel(index_t n, int tile_length, Values values, Places places, bins<T> target,
                           bin_cache<working_t<T>> cache) {
   using sum = working_t<T>;

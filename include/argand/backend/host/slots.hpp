@@ -29,6 +29,17 @@ template <class T> inline void store_element(char* bytes, const T& value) {
   }
 }
 
+/// A batch's accesses come out of order, which a processor's own prefetching follows badly. A prefetch cannot fault.
+template <int Bytes> __attribute__((always_inline)) inline void prefetch_beyond(const char* start) {
+  constexpr int line = 64;
+  constexpr int ahead = 2048;
+  for (int offset = 0; offset + line <= Bytes; offset += line) {
+    // As an integer, since it may lie past the array.
+    const std::uintptr_t address = address_of(start) + static_cast<unsigned>(ahead + offset);
+    __builtin_prefetch(load_element<const void*>(reinterpret<const char*>(&address)));
+  }
+}
+
 /// The elements of an array, `stride` bytes apart, each loaded when it is called for.
 template <class T> struct elements {
   const char* bytes;
@@ -47,10 +58,12 @@ template <int Count, bool Whole> struct slots {
   [[nodiscard]] ARGAND_INLINE index_t index(int k) const { return first + k; }
 
   template <class T> elements<T> load(const char* bytes) const {
+    prefetch_beyond<Count * sizeof(T)>(bytes + first * index_t{sizeof(T)});
     return {bytes + first * index_t{sizeof(T)}, sizeof(T)};
   }
 
   template <class T> __attribute__((always_inline)) void store(char* bytes, const batch<T, Count>& values) const {
+    prefetch_beyond<Count * sizeof(T)>(bytes + first * index_t{sizeof(T)});
     for (int k = 0; k < Count && holds(k); ++k) {
       store_element(bytes + index(k) * index_t{sizeof(T)}, values(k));
     }

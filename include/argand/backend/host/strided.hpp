@@ -11,6 +11,9 @@ namespace argand::detail::host {
 template <int Operands, int Count> struct strided_slots : strided_places<Operands, Count> {
   template <class T, int Operand> elements<T> gather(const char* bytes) const {
     constexpr index_t size = sizeof(T);
+    if (this->step.of[Operand] == 1) {
+      prefetch_beyond<Count * sizeof(T)>(bytes + this->start.of[Operand] * size);
+    }
     return {bytes + this->start.of[Operand] * size, this->step.of[Operand] * size};
   }
   template <class T> void scatter(char* bytes, const batch<T, 1>& value) const {
