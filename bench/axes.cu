@@ -178,7 +178,7 @@ template <class Z> void add_axes() {
   add("dotc_axis", {{rest, 64, 1}, {1, 16, rest}}, dotc_row<Z>);
   add("argmax_axis", {{rest, 8, 1}, {rest, 16384, 1}, {1, 64, rest}}, argmax_row<Z>);
 
-  sizes = untuned_tensor_sizes;
+  sizes = odd_tensor_sizes;
   add("reduce_axis",
       {{rest, 5, 1}, {rest, 37, 1}, {rest, 333, 1}, {7, rest, 1}, {1, rest, 45}, {rest, 9, 11}, {5, rest, 129}},
       sum_row<Z>);

@@ -102,7 +102,7 @@ template <class Z> void add_broadcasts() {
       [](index_t height, index_t width) { return multiply_row<Z>(height, width, false); });
   add("crop", {{rest, 130}}, crop_row<Z>);
   add("transpose", {{rest, 4096}, {rest, 1001}, {rest, 3}, {3, rest}, {rest, 16}, {16, rest}}, transpose_row<Z>);
-  sizes = untuned_tensor_sizes;
+  sizes = odd_tensor_sizes;
   add("multiply_by_row", {{rest, 37}},
       [](index_t height, index_t width) { return multiply_row<Z>(height, width, true); });
   add("crop", {{rest, 13}, {rest, 777}}, crop_row<Z>);

@@ -13,7 +13,7 @@ namespace bench {
 using shape = std::vector<index_t>;
 inline constexpr index_t rest = -1;
 inline const std::vector<index_t> large_sizes{1 << 24, most_elements};
-inline const std::vector<index_t> untuned_tensor_sizes{50021, 77777777};
+inline const std::vector<index_t> odd_tensor_sizes{50021, 77777777};
 
 inline shape resolved(shape pattern, index_t n) {
   const index_t others = -std::accumulate(pattern.begin(), pattern.end(), index_t{1}, std::multiplies<>{});

@@ -1,4 +1,4 @@
-// The vector algorithms through one way of calling them, at sizes that nothing was tuned for.
+// The vector algorithms through one way of calling them, at sizes that fill no tile or vector evenly.
 #pragma once
 
 #include <peers.hpp>
@@ -164,12 +164,12 @@ private:
   index_t n_;
 };
 
-inline const std::vector<index_t> untuned_sizes{1, 5003, 777777, 6000011, 77777777};
+inline const std::vector<index_t> odd_sizes{1, 5003, 777777, 6000011, 77777777};
 
 /// Adds a row for each algorithm and size. `make` gives the way, once there is a device to point into.
 template <class Make>
 void add_sweep(const std::string& how, const std::string& type, Make make,
-               const std::vector<index_t>& sizes = untuned_sizes) {
+               const std::vector<index_t>& sizes = odd_sizes) {
   using rows_of = decltype(sweep(make(), 0));
   const auto add = [&](const std::string& op, row (rows_of::*row_of)() const) {
     add_rows(op + " through " + how, type, sizes, [=](index_t n) { return (rows_of(make(), n).*row_of)(); });
