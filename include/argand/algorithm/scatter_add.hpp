@@ -13,7 +13,7 @@ namespace detail {
 
 template <bool Repeatable> struct scatter_add_algorithm {
   template <class Backend, class Input, class Indices, class Output, class Counter = std::uint64_t*>
-  void operator()(Backend& backend, Input first, Input last, Indices indices, Output out_first, Output out_last,
+  void operator()(Backend& backend, Input first, Input last, Indices first_index, Output out_first, Output out_last,
                   Counter rejected = nullptr) const {
     static_assert(std::is_integral_v<element_t<Indices>>, "argand: scatter indices are integers");
     static_assert(is_array<Output>() && is_number_v<element_t<Output>>,
@@ -26,18 +26,18 @@ template <bool Repeatable> struct scatter_add_algorithm {
       return;
     }
     const auto values = source_of(first);
-    const auto places = source_of(indices);
-    const auto inputs = mapped(make_tuple{}, values, places);
+    const auto indices = source_of(first_index);
+    const auto inputs = mapped(make_tuple{}, values, indices);
     backend.check_stream();
     backend.check(n, inputs);
     backend.check(0, bins);
     require_no_overlap(n, inputs, 0, bins);
     require_no_partial_overlap(0, without_buffers{}, bins);
     if constexpr (!Backend::is_device) {
-      host::scatter_add(backend, n, values, places_of(places), bins);
+      host::scatter_add(backend, n, values, places_of(indices), bins);
     } else {
 #ifdef __CUDACC__
-      gpu::scatter_add<Repeatable>(backend, n, values, places, bins);
+      gpu::scatter_add<Repeatable>(backend, n, values, indices, bins);
 #endif
     }
   }

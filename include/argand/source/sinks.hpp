@@ -32,20 +32,11 @@ template <class T, class Iterator> struct iterator_sink : without_buffers {
   }
 };
 
-/// Stores a function of each value.
-template <class Function, class Sink> struct converting_sink {
-  static constexpr int widest = Sink::widest;
-  Function function;
-  Sink sink;
-
-  template <class Slots, class Values> ARGAND_INLINE void store(const Slots& slots, const Values& values) const {
-    sink.store(slots, mapped_values<Function, std::index_sequence<0>, Values>{function, {values}});
-  }
-};
-
-template <int I> struct tuple_member {
+/// Member `I` of each of the tuples.
+template <std::size_t I, class Tuples> struct members_of {
+  const Tuples& tuples;
   ARGAND_CALLS_EITHER_SIDE
-  template <class Tuple> ARGAND_INLINE auto operator()(const Tuple& tuple) const { return thrust::get<I>(tuple); }
+  ARGAND_INLINE auto operator()(int k) const { return thrust::get<I>(tuples(k)); }
 };
 
 /// Sends member i of each tuple to sink i.
@@ -64,7 +55,7 @@ template <class... Sinks> struct zip_sink {
 private:
   template <class Slots, class Tuples, std::size_t... I>
   ARGAND_INLINE void store(const Slots& slots, const Tuples& tuples, std::index_sequence<I...> /*order*/) const {
-    (converting_sink<tuple_member<I>, Sinks>{{}, cuda::std::get<I>(sinks)}.store(slots, tuples), ...);
+    (cuda::std::get<I>(sinks).store(slots, members_of<I, Tuples>{tuples}), ...);
   }
 };
 

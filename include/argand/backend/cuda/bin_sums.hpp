@@ -104,6 +104,7 @@ template <class Value, class Sum, class T>
 __global__ void __launch_bounds__(bin_warps* warp_size, 7)
     sum_chunks_kernel(grouped_values<Value> input, chunk_tables<Sum> tables, array_sink<T> out,
                       rejected_count rejected) {
+  await_earlier_kernels();
   using table = group_table<Sum, T>;
   __shared__ typename table::entry entries[bin_warps][group_bins];
   const int chunk = static_cast<int>(blockIdx.x) * bin_warps + warp_index();
@@ -143,6 +144,7 @@ __global__ void __launch_bounds__(bin_warps* warp_size, 7)
 /// A block for each chunk. Of the blocks whose chunks continue one group, the first few share out its bins.
 template <class Sum, class T>
 __global__ void __launch_bounds__(group_bins) merge_chunks_kernel(chunk_tables<Sum> tables, array_sink<T> out) {
+  await_earlier_kernels();
   using state = typename chunk_tables<Sum>::state;
   const int chunk = static_cast<int>(blockIdx.x);
   const std::uint32_t group = tables.continued()[chunk];
@@ -158,10 +160,7 @@ __global__ void __launch_bounds__(group_bins) merge_chunks_kernel(chunk_tables<S
   for (int found = group_bins; found == group_bins; end += found) {
     found = __syncthreads_count(continues(end + thread_index()));
   }
-  int lanes = 1;
-  while (lanes < warp_size && lanes * 8 < end - first) {
-    lanes *= 2;
-  }
+  const int lanes = power_of_two_covering(divide_up(end - first, 8), warp_size);
   if (earlier >= lanes) {
     return;
   }

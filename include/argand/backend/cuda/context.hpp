@@ -39,11 +39,15 @@ struct context {
   }
 };
 
-inline int device_attribute(cudaDeviceAttr attribute) {
+inline int current_device() {
   int device = 0;
-  int value = 0;
   check(cudaGetDevice(&device), "argand: finding the current device");
-  check(cudaDeviceGetAttribute(&value, attribute, device), "argand: reading a device attribute");
+  return device;
+}
+
+inline int device_attribute(cudaDeviceAttr attribute) {
+  int value = 0;
+  check(cudaDeviceGetAttribute(&value, attribute, current_device()), "argand: reading a device attribute");
   return value;
 }
 

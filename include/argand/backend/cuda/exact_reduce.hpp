@@ -83,6 +83,7 @@ template <class Format> inline constexpr int exact_residents = Format::has_long_
 template <class Source, class Terms, class Init, class Finish, class Result>
 __global__ void __launch_bounds__(exact_threads, exact_residents<typename Terms::format>)
     exact_kernel(index_t n, Source source, Init init, grid_totals<typename Terms::format> grid, Result result) {
+  await_earlier_kernels();
   using format = typename Terms::format;
   __shared__ shared_digits<format> digits;
   __shared__ std::int64_t totals[grid_totals<format>::count];

@@ -26,7 +26,7 @@ __device__ __forceinline__ void add_to_bin(const array_sink<T>& out, std::uint32
   }
 }
 
-/// The lanes whose `key` differs from this lane's in one bit. A vote for each bit is faster than __match_any_sync.
+/// The lanes whose `key` differs from this lane's in one bit. Unlike __match_any_sync, it runs before sm_70.
 __device__ __forceinline__ unsigned lanes_differing(std::uint32_t key, int bit) {
   const int all_or_none = static_cast<int>(key << (31 - bit)) >> 31;
   return __ballot_sync(whole_warp, all_or_none) ^ static_cast<unsigned>(all_or_none);

@@ -19,6 +19,7 @@ template <class Source, class Sink> struct map_shape {
 template <class Source, class Sink>
 __global__ void __launch_bounds__(map_threads)
     map_kernel(index_t n, index_t head, index_t packed_tiles, Source source, Sink sink) {
+  await_earlier_kernels();
   using shape = map_shape<Source, Sink>;
   const index_t start = head + blockIdx.x * shape::packed::elements;
   const auto copy = [&](const auto& mine) { sink.store(mine, source.fetch(mine)); };

@@ -11,6 +11,7 @@ inline constexpr int strided_threads = 256;
 template <int Operands, int Capacity, int PerThread, class Source, class Sink>
 __global__ void __launch_bounds__(strided_threads)
     map_strided_kernel(const ARGAND_GRID_CONSTANT walk<Operands, Capacity, PerThread> plan, Source source, Sink sink) {
+  await_earlier_kernels();
   const index_t place = index_t{blockIdx.x} * strided_threads + threadIdx.x;
   if (place >= plan.threads.size) {
     return;

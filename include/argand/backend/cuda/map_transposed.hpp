@@ -47,7 +47,6 @@ template <int Operands, int Count> struct tile_slots : strided_slots<Operands, C
     const auto lines =
         static_cast<int>(smaller(across.whole.extent - corner.of[Operands + 1 - Along], index_t{across.length.value}));
     const bool exists = row < along.rows && corner.of[Operands + Along] + column < along.whole.extent;
-
     const int pitch = plan.pitch();
     tile_slots mine{};
     mine.staged = Along == 0 ? column * pitch + row : row * pitch + column;
@@ -102,6 +101,7 @@ template <int Operands, int Count> struct transposing_slots : tile_slots<Operand
 template <int Operands, int Capacity, int PerThread, class Source, class Sink>
 __global__ void __launch_bounds__(transposing_threads)
     map_transposed_kernel(const ARGAND_GRID_CONSTANT tiled_walk<Operands, Capacity> plan, Source source, Sink sink) {
+  await_earlier_kernels();
   using slots_t = tile_slots<Operands, PerThread>;
   const auto corner = plan.tiles.at(blockIdx.x);
   const transposing_slots<Operands, PerThread> mine{slots_t::template of<0>(plan, corner),

@@ -52,6 +52,7 @@ template <class Source, class Accumulator, class Result>
 __global__ void __launch_bounds__(reduce_threads)
     reduce_kernel(index_t n, Source source, Accumulator accumulator, exchange<typename Accumulator::state> states,
                   Result result) {
+  await_earlier_kernels();
   __shared__ arrival shared_arrival;
   const int blocks = static_cast<int>(gridDim.x);
   arrival mine{};

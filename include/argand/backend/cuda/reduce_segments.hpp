@@ -29,6 +29,7 @@ __global__ void __launch_bounds__(most_segment_threads)
     reduce_short_segments_kernel(const ARGAND_GRID_CONSTANT index_space<Operands, Capacity> kept,
                                  dimension<Operands> axis, offsets<Operands> step, team threads, read_ahead ahead,
                                  Source source, Accumulator accumulator, Sink sink) {
+  await_earlier_kernels();
   ahead.ask(source);
   const int lane = threads.lane();
   const int held = (static_cast<int>(axis.extent) - lane + threads.lanes() - 1) >> threads.lane_bits;
@@ -62,6 +63,7 @@ __global__ void __launch_bounds__(most_segment_threads)
                            offsets<Operands> step, team threads, index_t slice_length,
                            slice_states<typename Accumulator::state> partial, read_ahead ahead, Source source,
                            Accumulator accumulator, Sink sink) {
+  await_earlier_kernels();
   ahead.ask(source);
   constexpr int batch = segment_plan::batch;
   const index_t result = index_t{blockIdx.x} * threads.results + threads.result();
@@ -92,6 +94,7 @@ template <int Operands, int Capacity, class Accumulator, class Sink>
 __global__ void __launch_bounds__(most_segment_threads)
     merge_slices_kernel(const ARGAND_GRID_CONSTANT index_space<Operands, Capacity> kept, team threads,
                         slice_states<typename Accumulator::state> partial, Accumulator accumulator, Sink sink) {
+  await_earlier_kernels();
   const index_t result = index_t{blockIdx.x} * threads.results + threads.result();
   auto state = accumulator.identity();
 #pragma unroll 4

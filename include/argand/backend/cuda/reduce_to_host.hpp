@@ -10,6 +10,7 @@ namespace argand::detail::gpu {
 template <class Source, class Accumulator>
 __global__ void __launch_bounds__(reduce_threads)
     reduce_blocks_kernel(index_t n, Source source, Accumulator accumulator, word* mailbox, std::uint32_t tag) {
+  await_earlier_kernels();
   using state = typename Accumulator::state;
   const state of_block = accumulate_block(n, source, accumulator);
   if (warp_index() == 0) {

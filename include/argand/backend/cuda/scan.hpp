@@ -12,6 +12,7 @@ template <int Threads, scan_kind Kind, class Source, class Accumulator, class Si
 __global__ void __launch_bounds__(Threads, Threads == few_scan_threads ? 5 : 3)
     scan_kernel(index_t n, Source source, Accumulator accumulator, tile_tree<typename Accumulator::state> tree,
                 read_ahead ahead, Sink sink) {
+  await_earlier_kernels();
   using value = typename Accumulator::value_type;
   using state = typename Accumulator::state;
   using shape = scan_shape<Source, value, Sink>;

@@ -11,7 +11,6 @@ namespace argand::detail::gpu {
 template <bool Repeatable, class Backend, class Values, class Indices, class T>
 void scatter_add(Backend& backend, index_t n, const Values& values, const Indices& indices, const bins<T>& target) {
   const stream& on = backend.on();
-
   if (target.rejected == nullptr && !on.waits) {
     refuse("a scatter under par_nosync cannot throw for an index out of range, so it needs the `rejected` counter");
   }

@@ -31,7 +31,6 @@ class array_layout {
 public:
   /// Returns the array's offset.
   index_t add(index_t count, index_t element_bytes) {
-
     return std::exchange(bytes_, bytes_ + divide_up(checked_product(count, element_bytes), line) * line);
   }
   [[nodiscard]] index_t bytes() const { return bytes_ + line; }

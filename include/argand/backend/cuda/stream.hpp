@@ -1,7 +1,7 @@
 // A policy's stream. The only file that uses Thrust's CUDA internals.
 #pragma once
 
-#include <argand/backend/cuda/error.hpp>
+#include <argand/backend/cuda/early_start.hpp>
 #include <argand/source/buffer.hpp>
 
 #include <thrust/system/cuda/execution_policy.h>
@@ -74,11 +74,20 @@ struct stream {
                                  static_cast<int>(blocks.shared_bytes)),
             "argand: asking for shared memory");
     }
+    const auto* const function = reinterpret<const void*>(kernel);
+    cudaLaunchAttribute early_start{};
+    early_start.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    early_start.val.programmaticStreamSerializationAllowed = 1;
+    // In a graph it would make a special edge, for which the caller's cudaGraphGetEdges may fail.
+    const bool starts_early = (waits || !is_capturing()) && awaits_earlier_kernels(function);
+    const cudaLaunchConfig_t configuration{dim3(static_cast<unsigned>(blocks.x), static_cast<unsigned>(blocks.y)),
+                                           dim3(static_cast<unsigned>(threads)),
+                                           blocks.shared_bytes,
+                                           handle,
+                                           &early_start,
+                                           starts_early ? 1U : 0U};
     void* addresses[] = {const_cast<void*>(static_cast<const void*>(&arguments))...};
-    check(cudaLaunchKernel(reinterpret<const void*>(kernel),
-                           dim3(static_cast<unsigned>(blocks.x), static_cast<unsigned>(blocks.y)),
-                           dim3(static_cast<unsigned>(threads)), addresses, blocks.shared_bytes, handle),
-          "argand: the kernel could not be launched");
+    check(cudaLaunchKernelExC(&configuration, function, addresses), "argand: the kernel could not be launched");
   }
 };
 

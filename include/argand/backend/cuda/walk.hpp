@@ -1,5 +1,5 @@
 // Which thread takes which elements of a strided map. Tiling is only a matter of splitting and reordering dimensions,
-// so it is done here on the host, and one kernel serves every shape.
+// so it is done here on the host, and the kernel only follows the plan.
 #pragma once
 
 #include <argand/tensor/dimensions.hpp>
