@@ -185,9 +185,29 @@ template <class Z> void add_axes() {
   add("argmax_axis", {{rest, 37, 1}, {rest, 9, 11}}, argmax_row<Z>);
 }
 
+template <class Z> void add_drawn_axes(shape_source& source) {
+  const auto add = [&](const std::string& op, int count, std::size_t rank, row (*make)(const box&)) {
+    for (shape extents : source.draw(count, rank)) {
+      extents.resize(3, 1);
+      if (make != sum_row<Z> && extents[1] > longest_loop) {
+        std::swap(extents[0], extents[1]);
+      }
+      add_rows(op + " " + text_of(extents), name_of<Z>, {product_of(extents)},
+               [=](index_t n) { return make(box(extents, n)); });
+    }
+  };
+  add("reduce_axis", 12, 2, sum_row<Z>);
+  add("reduce_axis", 16, 3, sum_row<Z>);
+  add("dotc_axis", 6, 3, dotc_row<Z>);
+  add("argmax_axis", 6, 3, argmax_row<Z>);
+}
+
 const rows registered([] {
   add_axes<cuComplex>();
   add_axes<cuDoubleComplex>();
+  shape_source source;
+  add_drawn_axes<cuComplex>(source);
+  add_drawn_axes<cuDoubleComplex>(source);
 });
 
 } // namespace

@@ -48,15 +48,15 @@ row tabulated_row(double elements_moved, index_t n, std::function<void()> ours, 
                      data.out, data.reference, n);
 }
 
-template <class Z> row multiply_row(index_t height, index_t width, bool by_row) {
+template <class Z, bool ByRow> row multiply_row(index_t height, index_t width) {
   const auto data = arrays_of<Z>();
-  const auto vector = row_major(data.y, by_row ? 1 : height, by_row ? width : 1);
+  const auto vector = row_major(data.y, ByRow ? 1 : height, ByRow ? width : 1);
   const auto ours = [=] {
     argand::transform(device, row_major(data.x, height, width), vector, row_major(data.out, height, width),
                       argand::op::multiplies{});
   };
-  return tabulated_row<Z>(static_cast<double>(2 * height * width + (by_row ? width : height)), height * width, ours,
-                          by_vector<Z>{data.x, data.y, static_cast<unsigned>(width), by_row});
+  return tabulated_row<Z>(static_cast<double>(2 * height * width + (ByRow ? width : height)), height * width, ours,
+                          by_vector<Z>{data.x, data.y, static_cast<unsigned>(width), ByRow});
 }
 
 template <class Z> row crop_row(index_t height, index_t pitch) {
@@ -96,15 +96,12 @@ template <class Z> void add_broadcasts() {
                [=](index_t n) { return make(resolved(pattern, n)[0], resolved(pattern, n)[1]); });
     }
   };
-  add("multiply_by_row", {{rest, 3}, {rest, 1000}, {16, rest}},
-      [](index_t height, index_t width) { return multiply_row<Z>(height, width, true); });
-  add("multiply_by_column", {{rest, 3}, {rest, 1000}},
-      [](index_t height, index_t width) { return multiply_row<Z>(height, width, false); });
+  add("multiply_by_row", {{rest, 3}, {rest, 1000}, {16, rest}}, multiply_row<Z, true>);
+  add("multiply_by_column", {{rest, 3}, {rest, 1000}}, multiply_row<Z, false>);
   add("crop", {{rest, 130}}, crop_row<Z>);
   add("transpose", {{rest, 4096}, {rest, 1001}, {rest, 3}, {3, rest}, {rest, 16}, {16, rest}}, transpose_row<Z>);
   sizes = odd_tensor_sizes;
-  add("multiply_by_row", {{rest, 37}},
-      [](index_t height, index_t width) { return multiply_row<Z>(height, width, true); });
+  add("multiply_by_row", {{rest, 37}}, multiply_row<Z, true>);
   add("crop", {{rest, 13}, {rest, 777}}, crop_row<Z>);
   add("transpose", {{rest, 45}, {45, rest}, {rest, 7777}}, transpose_row<Z>);
 
@@ -122,9 +119,28 @@ template <class Z> void add_broadcasts() {
   }
 }
 
+template <class Z> void add_drawn_broadcasts(shape_source& source) {
+  const auto add = [&](const std::string& op, int count, row (*make)(index_t, index_t)) {
+    for (shape extents : source.draw(count, 2)) {
+      if (make == crop_row<Z> && extents[1] < 3) {
+        std::swap(extents[0], extents[1]);
+      }
+      add_rows(op + " " + text_of(extents), name_of<Z>, {product_of(extents)},
+               [=](index_t /*n*/) { return make(extents[0], extents[1]); });
+    }
+  };
+  add("multiply_by_row", 6, multiply_row<Z, true>);
+  add("multiply_by_column", 6, multiply_row<Z, false>);
+  add("crop", 6, crop_row<Z>);
+  add("transpose", 12, transpose_row<Z>);
+}
+
 const rows registered([] {
   add_broadcasts<cuComplex>();
   add_broadcasts<cuDoubleComplex>();
+  shape_source source;
+  add_drawn_broadcasts<cuComplex>(source);
+  add_drawn_broadcasts<cuDoubleComplex>(source);
 });
 
 } // namespace

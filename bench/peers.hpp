@@ -15,12 +15,24 @@
 
 namespace bench {
 
-template <class Z> struct squared_modulus {
-  __host__ __device__ real_of<Z> operator()(Z z) const { return z.x * z.x + z.y * z.y; }
+template <class T> struct squared_modulus {
+  __host__ __device__ argand::real_t<T> operator()(T z) const {
+    if constexpr (argand::is_complex_v<T>) {
+      return z.x * z.x + z.y * z.y;
+    } else {
+      return z * z;
+    }
+  }
 };
 
-template <class Z> struct conjugate_product {
-  __host__ __device__ Z operator()(Z a, Z b) const { return {a.x * b.x + a.y * b.y, a.x * b.y - a.y * b.x}; }
+template <class T> struct conjugate_product {
+  __host__ __device__ T operator()(T a, T b) const {
+    if constexpr (argand::is_complex_v<T>) {
+      return {a.x * b.x + a.y * b.y, a.x * b.y - a.y * b.x};
+    } else {
+      return a * b;
+    }
+  }
 };
 
 template <class T> T read(const T* on_device) {

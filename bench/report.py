@@ -20,6 +20,7 @@ TABLES = {
     "workloads": r"workload|CG ",
     "exact": r"exact",
     "scatter": r"scatter",
+    "drawn": r"\w+ [\dx]+$",
     "tensors": r".*_axis|multiply_by|crop|transpose|kron",
     "scans": r".*scan",
     "reductions": r".*reduce|inner_product|dot|nrm2|asum|max_element",

@@ -37,17 +37,8 @@ way<T, Ours, Theirs> way_of(Ours ours, Theirs theirs, double input_bytes, void* 
 
 namespace peer {
 
-template <class T> struct product {
-  __host__ __device__ T operator()(T a, T b) const { return a * b; }
-};
 template <class T> struct plus_thrice {
   __host__ __device__ T operator()(T x, T y) const { return argand::real_t<T>{3} * x + y; }
-};
-template <class T> struct conj_product {
-  __host__ __device__ T operator()(T a, T b) const { return argand::conj(a) * b; }
-};
-template <class T> struct norm {
-  __host__ __device__ argand::real_t<T> operator()(T z) const { return argand::norm(z); }
 };
 template <class T> struct rank {
   __host__ __device__ auto operator()(T z) const { return argand::is_complex_v<T> ? argand::norm(z) : argand::real(z); }
@@ -68,13 +59,16 @@ public:
   }
 
   [[nodiscard]] row transform() const {
+    // A product of two cuComplex has their precision, whatever it is stored in.
+    const double product_ulps = std::is_same_v<real, double> && how_.input_bytes < sizeof(T) ? 4 * 0x1p29 : 4;
     return writing(
         2 * how_.input_bytes + sizeof(T),
         [](auto a, index_t n) {
           argand::transform(thrust::device, a.x, a.x + n, a.y, a.out, argand::op::multiplies{});
         },
         "Thrust",
-        [](auto a, index_t n) { thrust::transform(thrust::device, a.x, a.x + n, a.y, a.out, peer::product<T>{}); });
+        [](auto a, index_t n) { thrust::transform(thrust::device, a.x, a.x + n, a.y, a.out, thrust::multiplies<T>{}); },
+        product_ulps);
   }
 
   [[nodiscard]] row axpy() const {
@@ -110,7 +104,7 @@ public:
         2, [](auto a, index_t n) { return argand::dotc(thrust::device, a.x, a.x + n, a.y, real{0}); },
         [](auto a, index_t n) {
           return cub_sum<T>(thrust::make_transform_iterator(thrust::make_zip_iterator(a.x, a.y),
-                                                            thrust::make_zip_function(peer::conj_product<T>{})),
+                                                            thrust::make_zip_function(conjugate_product<T>{})),
                             n);
         });
   }
@@ -119,7 +113,7 @@ public:
     return summing<real>(
         1, [](auto a, index_t n) { return argand::nrm2(thrust::device, a.x, a.x + n, real{0}); },
         [](auto a, index_t n) {
-          return std::sqrt(cub_sum<real>(thrust::make_transform_iterator(a.x, peer::norm<T>{}), n));
+          return std::sqrt(cub_sum<real>(thrust::make_transform_iterator(a.x, squared_modulus<T>{}), n));
         });
   }
 
@@ -129,7 +123,7 @@ public:
       return thrust::max_element(thrust::device, x, x + n, peer::rank<T>{}) - x;
     };
     // Thrust ranks by a rounded norm, so the check is on the size of what was found.
-    const auto size_at = [x = how_.theirs.x](index_t i) { return peer::norm<T>{}(cub_sum<T>(x + i, 1)); };
+    const auto size_at = [x = how_.theirs.x](index_t i) { return squared_modulus<T>{}(cub_sum<T>(x + i, 1)); };
     return {how_.input_bytes * static_cast<double>(n_), {{"argand", ours}, {"Thrust", theirs}}, [=] {
               return std::abs(size_at(ours()) / size_at(theirs()) - 1) <= 4 * std::numeric_limits<real>::epsilon();
             }};
@@ -147,9 +141,7 @@ private:
               check(cudaMemset(how.reference, 0, static_cast<std::size_t>(n) * sizeof(T)));
               both[0].run();
               both[1].run();
-              // A product of two cuComplex has their precision, whatever it is stored in.
-              const double widening = std::is_same_v<real, double> && how.input_bytes < sizeof(T) ? 0x1p29 : 1;
-              return agree(how.out, how.reference, argand::is_complex_v<T> ? 2 * n : n, ulps * widening);
+              return agree(how.out, how.reference, argand::is_complex_v<T> ? 2 * n : n, ulps);
             }};
   }
 

@@ -87,6 +87,22 @@ TEST_CASE("graphs captured on the first call replay at the same time") {
   CHECK(widen(first.out.read().back()) == wide(4 * n, 2 * n));
 }
 
+TEST_CASE("a call on the default stream is refused while a blocking stream is captured, and spares that capture") {
+  test::require_gpu();
+  const job ones{1};
+  cudaStream_t blocking = nullptr;
+  test::check(cudaStreamCreate(&blocking));
+  const test::graph graph(blocking, [&] {
+    CHECK_THROWS_AS(ones.queue(cudaStreamLegacy), thrust::system_error);
+    CHECK_THROWS_AS(argand::reduce(par.on(cudaStreamLegacy), ones.x.begin(), ones.x.end()), thrust::system_error);
+    ones.queue(blocking);
+  });
+  graph.launch(blocking);
+  test::check(cudaStreamSynchronize(blocking));
+  test::check(cudaStreamDestroy(blocking));
+  CHECK(ones.is_done());
+}
+
 TEST_CASE("memory from cudaMallocAsync works, in a graph too") {
   test::require_gpu();
   const test::stream stream;

@@ -2,6 +2,8 @@
 
 namespace {
 
+constexpr int64_t largest_small = 1 << 17; // The GPU has a kernel of its own for arrays up to this size.
+
 template <class System, class Z>
 void check_product(const shape<4>& left, const shape<4>& right, const shape<4>& out, size_t offset) {
   CAPTURE_SHAPE(left);
@@ -27,7 +29,10 @@ void check_product(const shape<4>& left, const shape<4>& right, const shape<4>& 
 TEST_ON_ALL_SYSTEMS("transform over random shapes, layouts and broadcasts") {
   std::mt19937 engine(11);
   for (int round = 0; round < 400; ++round) {
-    const auto extents = random_extents(engine, round % 8 == 0 ? 1500000 : 40000);
+    auto extents = random_extents(engine, 40000);
+    while (round % 5 < 3 && shape<4>(extents).span <= largest_small) {
+      extents = random_extents(engine, round % 8 == 0 ? 1500000 : 250000);
+    }
     // Half the rounds keep one order of axes, as broadcasts without a transpose have.
     std::mt19937* const order = round % 4 < 2 ? nullptr : &engine;
     const auto operand = [&] {
@@ -46,7 +51,7 @@ TEST_ON_ALL_SYSTEMS("a transpose of either input or both, with sides around thos
   std::mt19937 engine(3);
   for (const int64_t rows : {3, 16, 45, 64, 129, 1003}) {
     for (const int64_t columns : {2, 7, 32, 100, 257, 777}) {
-      const shape<4> out({1, 2, rows, columns});
+      const shape<4> out({1, largest_small / (rows * columns) + 2, rows, columns});
       shape<4> across = out;
       across.strides = {1, rows * columns, 1, rows};
       const auto which = engine() % 3;

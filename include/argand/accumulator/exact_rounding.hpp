@@ -2,6 +2,7 @@
 #pragma once
 
 #include <argand/accumulator/exact_digits.hpp>
+#include <argand/scalar/warp.hpp>
 
 #include <cstring>
 
@@ -36,13 +37,22 @@ template <class R> ARGAND_INLINE R nearest(const unpacked& x) {
   return result;
 }
 
-/// The highest place below `end` with a nonzero digit, or -1. With no early exit, a GPU thread's loads overlap.
+/// The highest place below `end` with a nonzero digit, or -1. On the GPU, a whole warp makes the call and shares it.
 ARGAND_INLINE int highest_digit(const digit_t* row, int end) {
-  int highest = -1;
-  for (int place = 0; place < end; ++place) {
-    highest = row[place] != 0 ? place : highest;
+#ifdef __CUDA_ARCH__
+  for (; end > 0; end -= warp_size) {
+    const int place = end - 1 - static_cast<int>(threadIdx.x % warp_size);
+    if (const unsigned found = __ballot_sync(whole_warp, place >= 0 && row[place] != 0 ? 1 : 0); found != 0) {
+      return end - __ffs(static_cast<int>(found));
+    }
   }
-  return highest;
+  return -1;
+#else
+  while (end > 0 && row[end - 1] == 0) {
+    --end;
+  }
+  return larger(end, 0) - 1;
+#endif
 }
 
 /// The leading 61 to 63 bits of a row, of which the last is set if any after it is. They round as the whole row would.

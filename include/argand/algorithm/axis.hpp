@@ -48,12 +48,12 @@ void reduce_along(Backend& backend, index_t axis, Reduction reduction, const Out
   if (out.is_empty()) {
     return;
   }
-  static_cast<void>(outputs.span());
+  static_cast<void>(outputs.checked_span());
   require_distinct_elements(out);
   require_apart(out, inputs...);
   outputs.extents.data()[along] = 1;
   const auto kept = dimensions_of(outputs, inputs.broadcast_to(shape)...);
-  const index_t spans[] = {inputs.span()...};
+  const index_t spans[] = {inputs.span...};
   const int leading = 1 + static_cast<int>(std::max_element(std::begin(spans), std::end(spans)) - spans);
   const auto [source, accumulator] = with_sources(reduction, std::index_sequence_for<Inputs...>{}, inputs...);
   backend.reduce_segments(segments_of(kept.ordered_by(leading), reduced, leading), source, accumulator, out.sink());

@@ -49,7 +49,7 @@ inline layout<most_tensor_rank> row_major(const std::vector<std::int64_t>& shape
   }
   layout<most_tensor_rank> result;
   std::for_each(shape.begin(), shape.end(), [&](index_t extent) { result.append(extent, 0); });
-  index_t stride = result.span();
+  index_t stride = result.checked_span();
   for (int axis = result.rank - 1; axis >= 0; --axis) {
     result.strides.data()[axis] = stride;
     stride *= result.extent(axis);

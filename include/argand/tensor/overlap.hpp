@@ -31,8 +31,8 @@ inline bool can_reach(const byte_steps* first, const byte_steps* last, index_t d
 }
 
 template <class A, class B> bool share_memory(const A& a, const B& b) {
-  const buffer of_a = buffer::of<std::remove_pointer_t<decltype(a.data)>>(a.data, a.span());
-  const buffer of_b = buffer::of<std::remove_pointer_t<decltype(b.data)>>(b.data, b.span());
+  const buffer of_a = buffer::of<std::remove_pointer_t<decltype(a.data)>>(a.data, a.span);
+  const buffer of_b = buffer::of<std::remove_pointer_t<decltype(b.data)>>(b.data, b.span);
   if (of_a.bytes == 0 || of_b.bytes == 0 || !of_a.overlaps(of_b)) {
     return false;
   }

@@ -35,7 +35,7 @@ template <int Capacity> struct layout {
   [[nodiscard]] bool is_empty() const { return std::count(extents.begin(), extents.begin() + rank, 0) > 0; }
 
   /// The number of elements from the first to the last. Refuses a layout that no array can have.
-  [[nodiscard]] index_t span() const {
+  [[nodiscard]] index_t checked_span() const {
     if (std::any_of(extents.begin(), extents.end(), [](index_t each) { return each < 0; })) {
       refuse("the shape ", shape(), " has a negative extent, or one that overflows 64 bits");
     }
@@ -73,13 +73,14 @@ template <int Capacity> struct layout {
 
 template <class T, int Capacity> struct view : layout<Capacity> {
   T* data;
+  index_t span = this->checked_span();
 
   template <int Operand> [[nodiscard]] auto source() const {
-    return strided_source<kernel_t<T>, Operand>{reinterpret<const char*>(data), this->span()};
+    return strided_source<kernel_t<T>, Operand>{reinterpret<const char*>(data), span};
   }
   [[nodiscard]] auto sink() const {
     static_assert(!std::is_const_v<T>, "argand: the output is const");
-    return strided_sink<kernel_t<T>>{reinterpret<char*>(data), this->span()};
+    return strided_sink<kernel_t<T>>{reinterpret<char*>(data), span};
   }
 };
 
@@ -90,14 +91,13 @@ template <class Mdspan> auto view_of(const Mdspan& array) {
                     is_same_v<typename Mdspan::accessor_type, cuda::std::default_accessor<element>>,
                 "argand: an mdspan must have a strided layout and the default accessor");
   constexpr int rank = static_cast<int>(Mdspan::rank());
-  view<element, rank> result{{}, array.data_handle()};
+  layout<rank> axes;
   if constexpr (rank > 0) {
     for (std::size_t axis = 0; axis < Mdspan::rank(); ++axis) {
-      result.append(static_cast<index_t>(array.extent(axis)), static_cast<index_t>(array.stride(axis)));
+      axes.append(static_cast<index_t>(array.extent(axis)), static_cast<index_t>(array.stride(axis)));
     }
   }
-  static_cast<void>(result.span());
-  return result;
+  return view<element, rank>{axes, array.data_handle()};
 }
 
 /// The dimensions in which layouts of one shape are walked together.

@@ -34,12 +34,12 @@ template <class T> __device__ __forceinline__ T from_lane(const T& value, int la
 
 /// In lane 0, the merge of the first `width` lanes' states, in lane order; the others up to a power of two hold the
 /// identity. With a constant width the levels overlap, since a compensated sum's errors need not hold up its high
-/// parts.
+/// parts. With a `stride`, that many neighbouring lanes each merge their own series.
 template <class Accumulator, class State>
-__device__ __forceinline__ State merge_lanes(const Accumulator& accumulator, State state, int width) {
+__device__ __forceinline__ State merge_lanes(const Accumulator& accumulator, State state, int width, int stride = 1) {
   ARGAND_UNROLL
   for (int distance = 1; distance < warp_size; distance *= 2) {
-    if (distance < width) {
+    if (distance >= stride && distance < width) {
       state = accumulator.merge(state, from_lane(state, lane_index() ^ distance));
     }
   }

@@ -3,8 +3,6 @@
 
 #include <argand/backend/cuda/error.hpp>
 
-#include <cuda.h>
-
 #include <cstring>
 
 namespace argand::detail::gpu {
@@ -39,15 +37,11 @@ struct context {
   }
 };
 
-inline int current_device() {
-  int device = 0;
-  check(cudaGetDevice(&device), "argand: finding the current device");
-  return device;
-}
-
 inline int device_attribute(cudaDeviceAttr attribute) {
+  int device = 0;
   int value = 0;
-  check(cudaDeviceGetAttribute(&value, attribute, current_device()), "argand: reading a device attribute");
+  check(cudaGetDevice(&device), "argand: finding the current device");
+  check(cudaDeviceGetAttribute(&value, attribute, device), "argand: reading a device attribute");
   return value;
 }
 

@@ -1,6 +1,7 @@
 // CUDA errors as exceptions.
 #pragma once
 
+#include <cuda.h>
 #include <cuda_runtime.h>
 #include <thrust/system/cuda/error.h>
 #include <thrust/system_error.h>
@@ -14,5 +15,8 @@ inline void check(cudaError_t status, const char* what) {
     throw thrust::system_error(status, thrust::cuda_category(), what);
   }
 }
+
+/// The driver numbers its errors as the runtime does.
+inline void check(CUresult status, const char* what) { check(static_cast<cudaError_t>(status), what); }
 
 } // namespace argand::detail::gpu

@@ -112,8 +112,11 @@ __global__ void __launch_bounds__(exact_threads, exact_residents<typename Terms:
     balanced.cells[place] = balanced_digit(totals, place);
   }
   __syncthreads();
-  if (threadIdx.x == 0) {
-    result.post(Finish{}(balanced));
+  if (warp_index() == 0) {
+    const auto total = Finish{}(balanced);
+    if (lane_index() == 0) {
+      result.post(total);
+    }
   }
 }
 

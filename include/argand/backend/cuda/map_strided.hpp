@@ -32,12 +32,30 @@ __global__ void __launch_bounds__(strided_threads)
   sink.store(mine, source.fetch(mine));
 }
 
+/// An element for each thread. A small array is done soonest with the fewest instructions before its loads.
+template <int Operands, int Capacity, class Source, class Sink>
+__global__ void __launch_bounds__(strided_threads)
+    map_small_kernel(Source source, Sink sink, const ARGAND_GRID_CONSTANT index_space<Operands, Capacity> elements) {
+  await_earlier_kernels();
+  const unsigned place = blockIdx.x * strided_threads + threadIdx.x;
+  if (place < elements.size) {
+    const strided_slots<Operands, 1> mine{{elements.at(place), {}, 1}};
+    sink.store(mine, source.fetch(mine));
+  }
+}
+
 template <int Operands, int Capacity, class Source, class Sink>
 void map_strided(const stream& on, const dimensions<Operands, Capacity>& shape, const Source& source,
                  const Sink& sink) {
-  // Higher ranks do without the second kernel, which the run-time kron would compile for each pair of types.
-  constexpr int most_transposed_rank = 16;
-  if constexpr (Capacity >= 2 && Capacity <= most_transposed_rank && Source::widest <= widest_access) {
+  // Higher ranks do without the special kernels, which the run-time kron would compile for each pair of types.
+  constexpr int most_special_rank = 16;
+  if constexpr (Capacity <= most_special_rank) {
+    if (const index_t n = shape.size(); n <= index_t{1} << 17) {
+      return on.launch(map_small_kernel<Operands, Capacity, Source, Sink>, divide_up(n, index_t{strided_threads}),
+                       strided_threads, source, sink, index_space<Operands, Capacity>(shape));
+    }
+  }
+  if constexpr (Capacity >= 2 && Capacity <= most_special_rank && Source::widest <= widest_access) {
     if (try_map_transposed(on, shape, source, sink)) {
       return;
     }

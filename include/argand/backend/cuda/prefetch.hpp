@@ -17,15 +17,19 @@ struct read_ahead {
   unsigned end = 0;        ///< The blocks before this one ask.
   unsigned streaming = 0;  ///< A bit for each strided operand to ask for.
 
-  static read_ahead of(index_t elements, index_t element_bytes, index_t blocks, index_t largest_share_bytes,
-                       unsigned streaming = 0) {
+  /// In bytes. Beyond either, lines would be evicted before their use.
+  struct limits {
+    index_t ahead;
+    index_t share;
+  };
+
+  static read_ahead of(index_t elements, index_t element_bytes, index_t blocks, limits most, unsigned streaming = 0) {
     constexpr index_t cached_bytes = index_t{40} << 20; // A smaller input may be there already.
-    constexpr index_t bytes_ahead = 3000000;            // Much further, and lines would be evicted before their use.
-    const index_t share_bytes = divide_up(elements * element_bytes, blocks);
-    if (elements * element_bytes < cached_bytes || share_bytes > largest_share_bytes) {
+    const index_t bytes = elements * element_bytes;
+    if (bytes < cached_bytes || bytes > blocks * most.share) {
       return {};
     }
-    const index_t distance = bytes_ahead / share_bytes;
+    const index_t distance = most.ahead / divide_up(bytes, blocks);
     return {static_cast<std::uint64_t>((elements << fraction_bits) / blocks), static_cast<unsigned>(distance),
             static_cast<unsigned>(blocks - distance - 2), streaming};
   }

@@ -45,9 +45,6 @@ inline bool is_reachable(const void* address) {
 
 /// What cudaMallocAsync gives under capture has no mapping before the graph runs, and only the graph knows of it.
 inline bool is_allocated_by_capture(const stream& on, const buffer& memory) {
-  if (!on.is_capturing()) {
-    return false;
-  }
   cudaGraph_t graph = on.captured_graph();
   constexpr const char* what = "argand: reading the graph under capture";
   std::size_t count = 0;
@@ -70,12 +67,10 @@ inline bool is_allocated_by_capture(const stream& on, const buffer& memory) {
 /// A range may span several mappings, so an overrun that ends inside another allocation goes unseen.
 inline void require_reachable(const stream& on, const buffer& memory) {
   require_usable(memory);
-  if (is_inside_allocation(memory) || is_allocated_by_capture(on, memory)) {
+  const bool capturing = on.is_capturing(); // On a new thread no pointer would be found before this.
+  if (is_inside_allocation(memory) || (capturing && is_allocated_by_capture(on, memory))) {
     return;
   }
-  // On a new thread no context is current yet, and no pointer would be found.
-  cudaStreamCaptureStatus unused{};
-  check(cudaStreamIsCapturing(cudaStreamPerThread, &unused), "argand: initialising the device");
   if (!is_reachable(memory.data)) {
     refuse("the current device cannot reach ", memory.data,
            ", which is pageable host memory, freed, or on another device; use device, managed or pinned memory, or a "

@@ -57,28 +57,29 @@ __global__ void __launch_bounds__(most_segment_threads)
   finish(std::integral_constant<int, 1>{}, first + threads.results, second_slots, second_values);
 }
 
+/// The slices take turns along the axis, a batch each, so that the blocks that run together read neighbouring memory.
 template <int Operands, int Capacity, class Source, class Accumulator, class Sink>
 __global__ void __launch_bounds__(most_segment_threads)
     reduce_segments_kernel(const ARGAND_GRID_CONSTANT index_space<Operands, Capacity> kept, dimension<Operands> axis,
-                           offsets<Operands> step, team threads, index_t slice_length,
-                           slice_states<typename Accumulator::state> partial, read_ahead ahead, Source source,
-                           Accumulator accumulator, Sink sink) {
+                           offsets<Operands> step, team threads, slice_states<typename Accumulator::state> partial,
+                           read_ahead ahead, Source source, Accumulator accumulator, Sink sink) {
   await_earlier_kernels();
   ahead.ask(source);
   constexpr int batch = segment_plan::batch;
   const index_t result = index_t{blockIdx.x} * threads.results + threads.result();
   const bool exists = threads.result() < threads.results && result < kept.size;
-  const index_t first = blockIdx.y * slice_length + threads.lane();
-  const index_t end = smaller(axis.extent, (blockIdx.y + 1) * slice_length);
+  const int first = (static_cast<int>(blockIdx.y) * batch << threads.lane_bits) + threads.lane();
+  const int hop = static_cast<int>(gridDim.y) * batch;
   strided_slots<Operands, batch> mine{{kept.at(exists ? result : 0), step, batch, first, threads.lanes()}};
   mine.start.add(first, axis.strides);
   auto state = first == 0 ? accumulator.initial() : accumulator.identity();
+  const index_t to_end = (axis.extent - first + threads.lanes() - 1) >> threads.lane_bits;
   ARGAND_ROLLED
-  for (index_t left = exists ? (end - first + threads.lanes() - 1) >> threads.lane_bits : 0; left > 0; left -= batch) {
+  for (index_t left = exists ? to_end : 0; left > 0; left -= hop) {
     mine.held = static_cast<int>(smaller(left, index_t{batch}));
     accumulator.add(state, mine, source.fetch(mine));
-    mine.start.add(batch, step);
-    mine.first_index = mine.index(batch);
+    mine.start.add(hop, step);
+    mine.first_index = mine.index(hop);
   }
   state = threads.merge<0>(accumulator, state);
   if (exists && threads.lane() == 0) {
@@ -128,8 +129,7 @@ read_ahead read_ahead_for(const segments<Operands, Capacity>& shape, index_t ele
       shape.interleaved() * shape.axis.extent * element_bytes > 256 << 10) {
     return {};
   }
-  // A block takes its time over a larger share, and the cache would not keep that for all the blocks.
-  return read_ahead::of(span, element_bytes * __builtin_popcount(streaming), blocks, 27 << 10, streaming);
+  return read_ahead::of(span, element_bytes * __builtin_popcount(streaming), blocks, {3000000, 27 << 10}, streaming);
 }
 
 template <int Operands, int Capacity, class Source, class Accumulator, class Sink>
@@ -145,7 +145,7 @@ void reduce_segments(const stream& on, const segments<Operands, Capacity>& shape
   static_assert(sizeof(typename Accumulator::state) <= largest_state,
                 "argand: an axis reduction on the GPU takes values of up to 176 bytes");
   constexpr bool fits_twice = 2 * sizeof(typename Accumulator::state) <= largest_state;
-  const bool is_short = fits_twice && plan.is_short();
+  const bool is_short = fits_twice && plan.is_short(shape.axis.extent);
   const auto step = shape.axis.strides.times(plan.team.lanes);
   const index_t blocks = divide_up(kept.size, index_t{plan.team.results()} * (is_short ? 2 : 1));
   const auto ahead = plan.slices > 1 ? read_ahead{} : read_ahead_for(shape, Source::widest, blocks);
@@ -159,8 +159,7 @@ void reduce_segments(const stream& on, const segments<Operands, Capacity>& shape
     }
     const slice_states<typename Accumulator::state> partial{{memory, kept.size * plan.slices}, plan.slices};
     on.launch(reduce_segments_kernel<Operands, Capacity, Source, Accumulator, Sink>, {blocks, plan.slices},
-              plan.team.threads(), kept, shape.axis, step, team(plan.team), plan.slice_length, partial, ahead, source,
-              accumulator, sink);
+              plan.team.threads(), kept, shape.axis, step, team(plan.team), partial, ahead, source, accumulator, sink);
     if (plan.slices > 1) {
       const auto mergers = team_shape::of(most_segment_threads, plan.slices, 1, 1);
       on.launch(merge_slices_kernel<Operands, Capacity, Accumulator, Sink>,

@@ -8,21 +8,34 @@
 
 namespace argand::detail::gpu {
 
+/// How a long scan keeps memory busy. If all the running tiles loaded at once, the first would get its values no sooner
+/// than the last, and all would then wait on it together.
+struct scan_pace {
+  unsigned window = 0; ///< A tile loads once the one this far before it has its values.
+  read_ahead ahead;
+
+  static scan_pace of(index_t n, index_t element_bytes, index_t tiles) {
+    const auto processors = static_cast<unsigned>(device_attribute(cudaDevAttrMultiProcessorCount));
+    return {processors * 7 / 4, read_ahead::of(n, element_bytes, tiles, {6000000, 64 << 10})};
+  }
+};
+
 template <int Threads, scan_kind Kind, class Source, class Accumulator, class Sink>
 __global__ void __launch_bounds__(Threads, Threads == few_scan_threads ? 5 : 3)
     scan_kernel(index_t n, Source source, Accumulator accumulator, tile_tree<typename Accumulator::state> tree,
-                read_ahead ahead, Sink sink) {
+                Sink sink, scan_pace pace) {
   await_earlier_kernels();
   using value = typename Accumulator::value_type;
   using state = typename Accumulator::state;
   using shape = scan_shape<Source, value, Sink>;
+  constexpr bool is_long = Threads == most_scan_threads;
   __shared__ arrival shared_tile;
 
   if (threadIdx.x == 0) {
     shared_tile = gridDim.x > 1 ? tree.nodes.arrive() : arrival{};
-  }
-  if constexpr (Threads == most_scan_threads) {
-    ahead.ask(source);
+    if (is_long && shared_tile.order >= pace.window) {
+      tree.nodes.at(shared_tile.order - pace.window, shared_tile.tag).await();
+    }
   }
   __syncthreads();
   const arrival tile = shared_tile;
@@ -49,6 +62,9 @@ __global__ void __launch_bounds__(Threads, Threads == few_scan_threads ? 5 : 3)
     }
   });
   __syncwarp();
+  if constexpr (is_long) {
+    pace.ahead.ask(source);
+  }
 
   value* const run = of_warp + lane_index() * shape::padded_run;
   const int held =
@@ -84,10 +100,10 @@ void scan_with(const stream& on, index_t n, const Source& source, const Accumula
   using shape = scan_shape<Source, value, Sink>;
   const grid tiles(divide_up(n, index_t{Threads} * shape::run), 1, sizeof(value) * shape::padded_run * Threads);
   stream::require_launchable(tiles.x);
-  const auto ahead = read_ahead::of(n, Source::widest, tiles.x, 64 << 10);
+  const auto pace = Threads == most_scan_threads ? scan_pace::of(n, Source::widest, tiles.x) : scan_pace{};
   with_scratch(on, tree::of(static_cast<unsigned>(tiles.x), nullptr).words(), [&](word* memory) {
     on.launch(scan_kernel<Threads, Kind, Source, Accumulator, Sink>, tiles, Threads, n, source, accumulator,
-              tree::of(static_cast<unsigned>(tiles.x), memory), ahead, sink);
+              tree::of(static_cast<unsigned>(tiles.x), memory), sink, pace);
   });
 }
 
@@ -96,7 +112,7 @@ void scan(const stream& on, index_t n, const Source& source, const Accumulator& 
   using value = typename Accumulator::value_type;
   static_assert(sizeof(value) <= 256, "argand: a scan on the GPU takes values of up to 256 bytes");
   if constexpr (sizeof(value) <= widest_access) {
-    constexpr index_t most_small_tiles = 2048;
+    constexpr index_t most_small_tiles = 640; // As many as a large GPU runs at once.
     if (n > most_small_tiles * few_scan_threads * scan_shape<Source, value, Sink>::run) {
       return scan_with<most_scan_threads, Kind>(on, n, source, accumulator, sink);
     }

@@ -20,7 +20,8 @@ template <class Source, class Value, class Sink> struct scan_shape {
   static constexpr int step = smaller(+run, 8);
   static constexpr index_t warp_elements = index_t{warp_size} * run;
 
-  using reading = tiling<warp_size, pack, smaller(run / pack, power_of_two_within(256 / (widest * pack)))>;
+  using reading =
+      tiling<warp_size, pack, run * widest <= 256 ? run / pack : power_of_two_within(128 / (widest * pack))>;
   using writing = tiling<warp_size, pack, smaller(run / pack, 4)>;
 
   // A gap after each run avoids bank conflicts.

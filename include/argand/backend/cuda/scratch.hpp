@@ -10,7 +10,8 @@ namespace argand::detail::gpu {
 /// The memory is zero, or as earlier kernels' exchanges left it, so a warmed-up call needs nothing but its launch.
 class scratch {
 public:
-  scratch(const stream& on, index_t words, bool capturing) : stream_(on.handle) {
+  scratch(const stream& on, index_t words) : stream_(on.handle) {
+    const bool capturing = on.is_capturing();
     unsigned long long stream_id = 0;
     if (!capturing) {
       check(cudaStreamGetId(stream_, &stream_id), "argand: the stream is not usable");
@@ -124,7 +125,7 @@ template <class Launch> void with_scratch(const stream& on, index_t words, Launc
     launch(nullptr);
     return on.wait_unless_nosync();
   }
-  scratch memory(on, words, !on.waits && on.is_capturing());
+  scratch memory(on, words);
   launch(memory.device());
   if (on.waits) {
     on.wait();

@@ -33,9 +33,8 @@ struct segment_plan {
   static constexpr int short_batch = 4; ///< The same for each of two results, where a lane has no more than this.
   team_shape team;
   index_t slices; ///< Parts of the axis that different blocks take. Several need a second launch.
-  index_t slice_length;
 
-  [[nodiscard]] bool is_short() const { return slice_length <= index_t{team.lanes} * short_batch; }
+  [[nodiscard]] bool is_short(index_t length) const { return length <= index_t{team.lanes} * short_batch; }
 
   /// `state_bytes` is the scratch for one slice of one result.
   static segment_plan of(index_t results, index_t length, index_t interleaved, index_t element_bytes,
@@ -43,7 +42,10 @@ struct segment_plan {
     const index_t bytes = results * length * element_bytes;
     // A small input is done soonest in one launch, and with one batch for each thread.
     if (bytes <= index_t{2} << 20 && length <= index_t{4} * batch * most_segment_threads) {
-      return {team_shape::of(most_segment_threads, divide_up(length, index_t{batch}), interleaved, 1), 1, length};
+      const index_t lanes = divide_up(length, index_t{batch});
+      return {team_shape::of(lanes > few_segment_threads ? most_segment_threads : few_segment_threads, lanes,
+                             interleaved, 1),
+              1};
     }
 
     // Lanes fill each sector that a warp loads. Beyond that, each has enough elements to pay for its merging.
@@ -59,7 +61,7 @@ struct segment_plan {
     // input.
     const auto wide = team_shape::of(most_segment_threads, lanes, interleaved, warp);
     const index_t resident_blocks = element_bytes <= 8 ? 512 : 256;
-    const index_t enough_blocks = bytes < index_t{1} << 29 ? resident_blocks : 1024;
+    const index_t enough_blocks = bytes < index_t{1} << 29 ? resident_blocks : 2048;
     const index_t round = index_t{wide.lanes} * batch;
     // The pool rounds sizes up to a power of two, so this keeps scratch within 1 MB or 1% of the input.
     const index_t scratch = larger(index_t{500} << 10, bytes / 256);
@@ -67,10 +69,10 @@ struct segment_plan {
                                      scratch / (results * state_bytes)});
     if (wanted <= 1) {
       const bool are_few = divide_up(results, index_t{wide.results()}) <= enough_blocks;
-      return {are_few ? wide : team_shape::of(few_segment_threads, lanes, interleaved, warp), 1, length};
+      return {are_few ? wide : team_shape::of(few_segment_threads, lanes, interleaved, warp), 1};
     }
-    const index_t slice_length = divide_up(length, wanted * round) * round;
-    return {wide, divide_up(length, slice_length), slice_length};
+    const index_t rounds_each = divide_up(length, wanted * round);
+    return {wide, divide_up(length, rounds_each * round)};
   }
 };
 

@@ -1,10 +1,12 @@
 // A policy's stream. The only file that uses Thrust's CUDA internals.
 #pragma once
 
-#include <argand/backend/cuda/early_start.hpp>
+#include <argand/backend/cuda/kernel.hpp>
 #include <argand/source/buffer.hpp>
 
 #include <thrust/system/cuda/execution_policy.h>
+
+#include <optional>
 
 namespace argand::detail::gpu {
 
@@ -15,21 +17,25 @@ struct grid {
   grid(index_t blocks, index_t rows = 1, std::size_t shared = 0) : x(blocks), y(rows), shared_bytes(shared) {}
 };
 
+/// It lasts for one call.
 struct stream {
   cudaStream_t handle;
   bool waits; ///< False under par_nosync.
+  mutable std::optional<bool> known_capturing{};
 
   template <class Policy> static stream of(Policy policy) {
     return {thrust::cuda_cub::stream(policy), thrust::cuda_cub::must_perform_optional_synchronization(policy)};
   }
 
+  /// Asking also makes the device's context current. It throws for the default stream while a blocking stream is under
+  /// capture, where a launch would break that capture.
   [[nodiscard]] bool is_capturing() const {
-    if (handle == cudaStreamLegacy) {
-      return false; // It cannot be captured, and asking takes 2% of a small call.
+    if (!known_capturing) {
+      cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
+      check(cudaStreamIsCapturing(handle, &status), "argand: the stream is not usable");
+      known_capturing = status != cudaStreamCaptureStatusNone;
     }
-    cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
-    check(cudaStreamIsCapturing(handle, &status), "argand: the stream is not usable");
-    return status != cudaStreamCaptureStatusNone;
+    return *known_capturing;
   }
 
   [[nodiscard]] cudaGraph_t captured_graph() const {
@@ -63,31 +69,44 @@ struct stream {
     }
   }
 
-  /// Unlike <<<>>> with cudaGetLastError, this reports no error that the caller's earlier calls left behind.
+  /// Unlike <<<>>> with cudaGetLastError, this reports no error that the caller's earlier calls left behind. It
+  /// is inlined so that it stays in the shared library that holds the kernel.
   template <class... Parameters>
-  void launch(void (*kernel)(Parameters...), grid blocks, int threads,
-              const typename identity<Parameters>::type&... arguments) const {
+  __attribute__((always_inline)) void launch(void (*kernel)(Parameters...), grid blocks, int threads,
+                                             const typename identity<Parameters>::type&... arguments) const {
+    void* addresses[] = {const_cast<void*>(static_cast<const void*>(&arguments))...};
+    launch_with(reinterpret<const void*>(kernel), blocks, threads, addresses);
+  }
+
+private:
+  ARGAND_NOT_EXPORTED void launch_with(const void* kernel, grid blocks, int threads, void** arguments) const {
     require_launchable(blocks.x);
+    const bool capturing = is_capturing();
+    const loaded_kernel function = loaded(kernel);
     constexpr std::size_t shared_without_asking = 44 << 10;
     if (blocks.shared_bytes > shared_without_asking) {
-      check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                 static_cast<int>(blocks.shared_bytes)),
+      static auto* const set_attribute = driver_function<decltype(cuFuncSetAttribute)>("cuFuncSetAttribute");
+      check(set_attribute(function.handle, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                          static_cast<int>(blocks.shared_bytes)),
             "argand: asking for shared memory");
     }
-    const auto* const function = reinterpret<const void*>(kernel);
-    cudaLaunchAttribute early_start{};
-    early_start.id = cudaLaunchAttributeProgrammaticStreamSerialization;
-    early_start.val.programmaticStreamSerializationAllowed = 1;
-    // In a graph it would make a special edge, for which the caller's cudaGraphGetEdges may fail.
-    const bool starts_early = (waits || !is_capturing()) && awaits_earlier_kernels(function);
-    const cudaLaunchConfig_t configuration{dim3(static_cast<unsigned>(blocks.x), static_cast<unsigned>(blocks.y)),
-                                           dim3(static_cast<unsigned>(threads)),
-                                           blocks.shared_bytes,
-                                           handle,
-                                           &early_start,
-                                           starts_early ? 1U : 0U};
-    void* addresses[] = {const_cast<void*>(static_cast<const void*>(&arguments))...};
-    check(cudaLaunchKernelExC(&configuration, function, addresses), "argand: the kernel could not be launched");
+    // Waiting on the device for the kernel ahead saves 0.4 us on an idle stream, and more on a busy one. In a graph
+    // it would make a special edge, for which the caller's cudaGraphGetEdges fails.
+    CUlaunchAttribute early_start{};
+    early_start.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION;
+    early_start.value.programmaticStreamSerializationAllowed = 1;
+    CUlaunchConfig configuration{};
+    configuration.gridDimX = static_cast<unsigned>(blocks.x);
+    configuration.gridDimY = static_cast<unsigned>(blocks.y);
+    configuration.blockDimX = static_cast<unsigned>(threads);
+    configuration.gridDimZ = configuration.blockDimY = configuration.blockDimZ = 1;
+    configuration.sharedMemBytes = static_cast<unsigned>(blocks.shared_bytes);
+    configuration.hStream = handle;
+    configuration.attrs = &early_start;
+    configuration.numAttrs = function.awaits_earlier_kernels && !capturing ? 1 : 0;
+    static auto* const launch_kernel = driver_function<decltype(cuLaunchKernelEx)>("cuLaunchKernelEx");
+    check(launch_kernel(&configuration, function.handle, arguments, nullptr),
+          "argand: the kernel could not be launched");
   }
 };
 

@@ -11,9 +11,11 @@ struct team {
   small_divisor width;
   int lane_bits;
   int results;
+  int lanes_in_warp; ///< How many of a result's lanes can merge by shuffles.
 
   explicit team(const team_shape& shape)
-      : width(shape.width), lane_bits(__builtin_ctz(static_cast<unsigned>(shape.lanes))), results(shape.results()) {}
+      : width(shape.width), lane_bits(__builtin_ctz(static_cast<unsigned>(shape.lanes))), results(shape.results()),
+        lanes_in_warp(warp_size % shape.width == 0 ? smaller(shape.lanes, warp_size / shape.width) : 1) {}
 
   [[nodiscard]] __device__ __forceinline__ int lanes() const { return 1 << lane_bits; }
   [[nodiscard]] __device__ __forceinline__ int lane() const { return row() & (lanes() - 1); }
@@ -26,14 +28,19 @@ struct team {
   template <int Call, class Accumulator, class State>
   __device__ __forceinline__ State merge(const Accumulator& accumulator, State state) const {
     __shared__ shared_array<State, most_segment_threads> states;
-    const bool within_warp = (width.value & (width.value - 1)) == 0 && (width.value << lane_bits) <= warp_size;
+    __syncwarp();
+    if (width.value == 1 && lanes_in_warp == warp_size) {
+      state = merge_lanes(accumulator, state, warp_size);
+    } else if (lanes_in_warp > 1) {
+      state = merge_lanes(accumulator, state, width.value * lanes_in_warp, width.value);
+    }
     const int mine = result() < results ? lane() : -1;
     ARGAND_ROLLED
-    for (int half = lanes() / 2; half > 0; half /= 2) {
+    for (int half = lanes() / 2; half >= lanes_in_warp; half /= 2) {
       if (mine >= half && mine < 2 * half) {
         states[thread_index()] = state;
       }
-      within_warp ? __syncwarp() : __syncthreads();
+      __syncthreads();
       if (mine >= 0 && mine < half) {
         state = accumulator.merge(state, states[thread_index() + half * width.value]);
       }
