@@ -130,9 +130,10 @@ template <class Z> row dotc_row(const box& shape) {
     argand::transform_reduce_axis(device, shape.in(data.x), shape.in(data.y), 1, shape.out(data.out),
                                   argand::op::conj_multiplies{});
   };
+  const double peer_error = std::max(16.0, std::sqrt(static_cast<double>(shape.length))); // Its loop rounds each term.
   return writing_row(bytes_in<Z>(1, 2 * shape.size() + shape.results()),
                      {{"argand", ours}, loop_peer(data.reference, shape, loop_sum<Z>{shape, data.x, data.y})}, data.out,
-                     data.reference, shape.results(), 16);
+                     data.reference, shape.results(), peer_error);
 }
 
 template <class Z> row argmax_row(const box& shape) {

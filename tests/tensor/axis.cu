@@ -94,6 +94,16 @@ TEST_ON_ALL_SYSTEMS("axis reductions along long rows and columns, and an empty a
   }
 }
 
+TEST_ON_ALL_SYSTEMS("axis reductions at each short length, in small arrays and larger ones") {
+  std::mt19937 engine(7);
+  for (int64_t length = 1; length <= 9; ++length) {
+    for (const shape<4>& in : {shape<4>({1, 301, length, 1}), shape<4>({1, 150001 / length, length, 1}),
+                               shape<4>({1, 50001 / length, length, 3})}) {
+      check_along<TestType, c128>(in, in, 2, engine);
+    }
+  }
+}
+
 TEST_ON_ALL_SYSTEMS("an axis sum is in the promotion of the values and the output") {
   const auto policy = TestType::policy();
   const test::array<TestType, c64> x({{3, 4}, {0, 0x1p-12F}});

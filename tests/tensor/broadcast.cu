@@ -47,6 +47,12 @@ TEST_ON_ALL_SYSTEMS("transform over random shapes, layouts and broadcasts") {
   }
 }
 
+TEST_ON_ALL_SYSTEMS("a large matrix by a row, and by a column") {
+  const shape<4> matrix({1, 1, 1501, 1403});
+  check_product<TestType, c64>(matrix, shape<4>({1, 1, 1, 1403}), matrix, 0);
+  check_product<TestType, c64>(matrix, shape<4>({1, 1, 1501, 1}), matrix, 4);
+}
+
 TEST_ON_ALL_SYSTEMS("a transpose of either input or both, with sides around those of a tile") {
   std::mt19937 engine(3);
   for (const int64_t rows : {3, 16, 45, 64, 129, 1003}) {

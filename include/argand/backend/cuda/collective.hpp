@@ -33,8 +33,8 @@ template <class T> __device__ __forceinline__ T from_lane(const T& value, int la
 }
 
 /// In lane 0, the merge of the first `width` lanes' states, in lane order; the others up to a power of two hold the
-/// identity. With a constant width the levels overlap, since a compensated sum's errors need not hold up its high
-/// parts. With a `stride`, that many neighbouring lanes each merge their own series.
+/// identity. With a `stride`, each of that many neighbouring lanes gets the merge of every stride-th state from its
+/// own. With a constant width the levels overlap, since a compensated sum's errors need not hold up its high parts.
 template <class Accumulator, class State>
 __device__ __forceinline__ State merge_lanes(const Accumulator& accumulator, State state, int width, int stride = 1) {
   ARGAND_UNROLL

@@ -50,7 +50,9 @@ void map_strided(const stream& on, const dimensions<Operands, Capacity>& shape, 
   // Higher ranks do without the special kernels, which the run-time kron would compile for each pair of types.
   constexpr int most_special_rank = 16;
   if constexpr (Capacity <= most_special_rank) {
-    if (const index_t n = shape.size(); n <= index_t{1} << 17) {
+    // A matrix that is read in order has cheap offsets and no use for tiles, so it counts as small for longer.
+    const bool is_plain = shape.rank <= 2 && shape.faster_in_an_input(0) == 0;
+    if (const index_t n = shape.size(); n <= index_t{1} << (is_plain ? 21 : 17)) {
       return on.launch(map_small_kernel<Operands, Capacity, Source, Sink>, divide_up(n, index_t{strided_threads}),
                        strided_threads, source, sink, index_space<Operands, Capacity>(shape));
     }

@@ -23,38 +23,33 @@ __device__ __forceinline__ void store_result(const Accumulator& accumulator, con
              repeated<decltype(accumulator.finish(state))>{accumulator.finish(state)});
 }
 
-/// For an axis so short that one result would leave too few loads in flight: each thread has two, in one batch each.
+/// A thread for each result, whose axis is one batch. Empty slots cost as much as full ones, so the batch fits the
+/// axis.
 template <int Operands, int Capacity, class Source, class Accumulator, class Sink>
-__global__ void __launch_bounds__(most_segment_threads)
+__global__ void __launch_bounds__(few_segment_threads)
     reduce_short_segments_kernel(const ARGAND_GRID_CONSTANT index_space<Operands, Capacity> kept,
-                                 dimension<Operands> axis, offsets<Operands> step, team threads, read_ahead ahead,
-                                 Source source, Accumulator accumulator, Sink sink) {
+                                 dimension<Operands> axis, read_ahead ahead, Source source, Accumulator accumulator,
+                                 Sink sink) {
   await_earlier_kernels();
   ahead.ask(source);
-  const int lane = threads.lane();
-  const int held = (static_cast<int>(axis.extent) - lane + threads.lanes() - 1) >> threads.lane_bits;
-  const auto exists = [&](index_t result) { return threads.result() < threads.results && result < kept.size; };
-  const auto slots_of = [&](index_t result) {
-    strided_slots<Operands, segment_plan::short_batch> mine{
-        {kept.at(exists(result) ? result : 0), step, exists(result) ? held : 0, lane, threads.lanes()}};
-    mine.start.add(lane, axis.strides);
-    return mine;
-  };
-  const auto finish = [&](auto call, index_t result, const auto& mine, const auto& values) {
-    auto state = lane == 0 ? accumulator.initial() : accumulator.identity();
-    accumulator.add(state, mine, values);
-    state = threads.merge<call.value>(accumulator, state);
-    if (lane == 0 && exists(result)) {
-      store_result(accumulator, state, mine.start, sink);
-    }
-  };
-  const index_t first = index_t{blockIdx.x} * 2 * threads.results + threads.result();
-  const auto first_slots = slots_of(first);
-  const auto second_slots = slots_of(first + threads.results);
-  const auto first_values = source.fetch(first_slots);
-  const auto second_values = source.fetch(second_slots);
-  finish(std::integral_constant<int, 0>{}, first, first_slots, first_values);
-  finish(std::integral_constant<int, 1>{}, first + threads.results, second_slots, second_values);
+  const index_t result = index_t{blockIdx.x} * few_segment_threads + threadIdx.x;
+  if (result >= kept.size) {
+    return;
+  }
+  const offsets<Operands> start = kept.at(result);
+  const auto length = static_cast<int>(axis.extent);
+  auto state = accumulator.initial();
+  const auto add = [&](const auto& mine) { accumulator.add(state, mine, source.fetch(mine)); };
+  if (length > 4) {
+    add(strided_slots<Operands, segment_plan::batch>{{start, axis.strides, length}});
+  } else if (length > 2) {
+    add(strided_slots<Operands, 4>{{start, axis.strides, length}});
+  } else if (length == 2) {
+    add(strided_slots<Operands, 2>{{start, axis.strides, 2}});
+  } else if (length == 1) {
+    add(strided_slots<Operands, 1>{{start, axis.strides, 1}});
+  }
+  store_result(accumulator, state, start, sink);
 }
 
 /// The slices take turns along the axis, a batch each, so that the blocks that run together read neighbouring memory.
@@ -81,7 +76,7 @@ __global__ void __launch_bounds__(most_segment_threads)
     mine.start.add(hop, step);
     mine.first_index = mine.index(hop);
   }
-  state = threads.merge<0>(accumulator, state);
+  state = threads.merge(accumulator, state);
   if (exists && threads.lane() == 0) {
     if (gridDim.y == 1) {
       store_result(accumulator, state, mine.start, sink);
@@ -104,7 +99,7 @@ __global__ void __launch_bounds__(most_segment_threads)
     partial.of(result, slice).try_read(posted);
     state = accumulator.merge(state, posted.value());
   }
-  state = threads.merge<0>(accumulator, state);
+  state = threads.merge(accumulator, state);
   if (result < kept.size && threads.lane() == 0) {
     store_result(accumulator, state, kept.at(result), sink);
   }
@@ -135,28 +130,24 @@ read_ahead read_ahead_for(const segments<Operands, Capacity>& shape, index_t ele
 template <int Operands, int Capacity, class Source, class Accumulator, class Sink>
 void reduce_segments(const stream& on, const segments<Operands, Capacity>& shape, const Source& source,
                      const Accumulator& accumulator, const Sink& sink) {
-  using states = exchange<typename Accumulator::state>;
-  const index_space<Operands, Capacity> kept(shape.kept);
-  constexpr index_t state_bytes = (states::words_for(1) - states::words_for(0)) * sizeof(word);
-  const auto plan = segment_plan::of(kept.size, shape.axis.extent, shape.interleaved(), Source::widest, state_bytes,
-                                     merges_slowly_v<Accumulator>);
-  // Each thread has a state in shared memory, and two in the kernel for short axes.
-  constexpr std::size_t largest_state = (48 << 10) / most_segment_threads;
+  constexpr std::size_t largest_state = (48 << 10) / most_segment_threads; // Each thread has one in shared memory.
   static_assert(sizeof(typename Accumulator::state) <= largest_state,
                 "argand: an axis reduction on the GPU takes values of up to 176 bytes");
-  constexpr bool fits_twice = 2 * sizeof(typename Accumulator::state) <= largest_state;
-  const bool is_short = fits_twice && plan.is_short(shape.axis.extent);
+  const index_space<Operands, Capacity> kept(shape.kept);
+  const segment_sizes sizes{kept.size, shape.axis.extent, shape.interleaved(), Source::widest};
+  if (segment_plan::is_short(sizes)) {
+    const index_t blocks = divide_up(kept.size, index_t{few_segment_threads});
+    on.launch(reduce_short_segments_kernel<Operands, Capacity, Source, Accumulator, Sink>, blocks, few_segment_threads,
+              kept, shape.axis, read_ahead_for(shape, Source::widest, blocks), source, accumulator, sink);
+    return on.wait_unless_nosync();
+  }
+  using states = exchange<typename Accumulator::state>;
+  constexpr index_t state_bytes = (states::words_for(1) - states::words_for(0)) * sizeof(word);
+  const auto plan = segment_plan::of(sizes, state_bytes, merges_slowly_v<Accumulator>);
   const auto step = shape.axis.strides.times(plan.team.lanes);
-  const index_t blocks = divide_up(kept.size, index_t{plan.team.results()} * (is_short ? 2 : 1));
+  const index_t blocks = divide_up(kept.size, index_t{plan.team.results()});
   const auto ahead = plan.slices > 1 ? read_ahead{} : read_ahead_for(shape, Source::widest, blocks);
   with_scratch(on, plan.slices > 1 ? states::words_for(kept.size * plan.slices) : 0, [&](word* memory) {
-    if constexpr (fits_twice) {
-      if (is_short) {
-        return on.launch(reduce_short_segments_kernel<Operands, Capacity, Source, Accumulator, Sink>, blocks,
-                         plan.team.threads(), kept, shape.axis, step, team(plan.team), ahead, source, accumulator,
-                         sink);
-      }
-    }
     const slice_states<typename Accumulator::state> partial{{memory, kept.size * plan.slices}, plan.slices};
     on.launch(reduce_segments_kernel<Operands, Capacity, Source, Accumulator, Sink>, {blocks, plan.slices},
               plan.team.threads(), kept, shape.axis, step, team(plan.team), partial, ahead, source, accumulator, sink);

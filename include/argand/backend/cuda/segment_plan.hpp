@@ -28,24 +28,38 @@ struct team_shape {
   [[nodiscard]] int threads() const { return divide_up(results() * lanes, 32) * 32; }
 };
 
+struct segment_sizes {
+  index_t results;
+  index_t length;
+  index_t interleaved;
+  index_t element_bytes;
+
+  [[nodiscard]] index_t bytes() const { return results * length * element_bytes; }
+  /// Whether latency counts for more than the use of memory.
+  [[nodiscard]] bool is_small() const { return bytes() <= index_t{2} << 20; }
+};
+
 struct segment_plan {
-  static constexpr int batch = 8;       ///< Elements that a thread loads at once.
-  static constexpr int short_batch = 4; ///< The same for each of two results, where a lane has no more than this.
+  static constexpr int batch = 8; ///< Elements that a thread loads at once.
   team_shape team;
   index_t slices; ///< Parts of the axis that different blocks take. Several need a second launch.
 
-  [[nodiscard]] bool is_short(index_t length) const { return length <= index_t{team.lanes} * short_batch; }
+  /// Whether a thread takes a result alone, with no plan. A warp that reads rows further apart thrashes the L1 cache.
+  static bool is_short(const segment_sizes& sizes) {
+    constexpr index_t longest_row = 96;
+    return sizes.length <= batch &&
+           (sizes.is_small() || sizes.interleaved > 1 || sizes.length * sizes.element_bytes <= longest_row);
+  }
 
   /// `state_bytes` is the scratch for one slice of one result.
-  static segment_plan of(index_t results, index_t length, index_t interleaved, index_t element_bytes,
-                         index_t state_bytes, bool merges_slowly) {
-    const index_t bytes = results * length * element_bytes;
-    // A small input is done soonest in one launch, and with one batch for each thread.
-    if (bytes <= index_t{2} << 20 && length <= index_t{4} * batch * most_segment_threads) {
-      const index_t lanes = divide_up(length, index_t{batch});
-      return {team_shape::of(lanes > few_segment_threads ? most_segment_threads : few_segment_threads, lanes,
-                             interleaved, 1),
-              1};
+  static segment_plan of(const segment_sizes& sizes, index_t state_bytes, bool merges_slowly) {
+    const auto [results, length, interleaved, element_bytes] = sizes;
+    const index_t bytes = sizes.bytes();
+    // A small input is done soonest with one batch for each thread, and a few are sooner than a second launch.
+    if (const index_t batches = divide_up(length, index_t{batch});
+        sizes.is_small() && batches <= index_t{8} * most_segment_threads) {
+      const int threads = batches > few_segment_threads ? most_segment_threads : few_segment_threads;
+      return {team_shape::of(threads, batches, interleaved, 1), 1};
     }
 
     // Lanes fill each sector that a warp loads. Beyond that, each has enough elements to pay for its merging.

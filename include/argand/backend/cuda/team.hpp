@@ -24,13 +24,13 @@ struct team {
     return ((row() >> lane_bits) - row()) * width.value + thread_index();
   }
 
-  /// In lane 0, the merge of the lanes' states. Every thread calls it, with a different `Call` each time.
-  template <int Call, class Accumulator, class State>
+  /// In lane 0, the merge of the lanes' states. Every thread calls it, once.
+  template <class Accumulator, class State>
   __device__ __forceinline__ State merge(const Accumulator& accumulator, State state) const {
     __shared__ shared_array<State, most_segment_threads> states;
-    __syncwarp();
-    if (width.value == 1 && lanes_in_warp == warp_size) {
-      state = merge_lanes(accumulator, state, warp_size);
+    __syncwarp(); // Lanes leave their loops at different times, and shuffles among parted lanes are slow.
+    if (lanes_in_warp == warp_size) {
+      state = merge_lanes(accumulator, state, warp_size); // Faster with a constant.
     } else if (lanes_in_warp > 1) {
       state = merge_lanes(accumulator, state, width.value * lanes_in_warp, width.value);
     }
