@@ -29,7 +29,8 @@ template <class Z> long double worst_error(const std::vector<Z>& values, const s
 template <class System, class Z> void check_every_length_and_alignment() {
   const auto policy = System::policy();
   auto lengths = test::lengths_up_to(1 << 18);
-  lengths.insert(lengths.end(), {(1 << 21) + 2049, (1 << 22) + 4097 * 33});
+  lengths.insert(lengths.end(),
+                 {1 << 19, (1 << 19) + 1, 1 << 20, (1 << 20) + 1, (1 << 21) + 2049, (1 << 22) + 4097 * 33});
   for (const int64_t n : lengths) {
     const auto values = test::random_values<Z>(n, 1, -0.2);
     const test::array<System, Z> x(values);

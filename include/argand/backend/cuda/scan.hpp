@@ -20,39 +20,37 @@ struct scan_pace {
   }
 };
 
-template <int Threads, scan_kind Kind, class Source, class Accumulator, class Sink>
-__global__ void __launch_bounds__(Threads, Threads == few_scan_threads ? 5 : 3)
+template <class Shape, scan_kind Kind, class Source, class Accumulator, class Sink>
+__global__ void __launch_bounds__(Shape::threads, Shape::residents)
     scan_kernel(index_t n, Source source, Accumulator accumulator, tile_tree<typename Accumulator::state> tree,
                 Sink sink, scan_pace pace) {
   await_earlier_kernels();
   using value = typename Accumulator::value_type;
   using state = typename Accumulator::state;
-  using shape = scan_shape<Source, value, Sink>;
-  constexpr bool is_long = Threads == most_scan_threads;
   __shared__ arrival shared_tile;
 
   if (threadIdx.x == 0) {
     shared_tile = gridDim.x > 1 ? tree.nodes.arrive() : arrival{};
-    if (is_long && shared_tile.order >= pace.window) {
+    if (Shape::is_long && shared_tile.order >= pace.window) {
       tree.nodes.at(shared_tile.order - pace.window, shared_tile.tag).await();
     }
   }
   __syncthreads();
   const arrival tile = shared_tile;
-  const index_t warp_start = (index_t{tile.order} * (Threads / warp_size) + warp_index()) * shape::warp_elements;
-  value* const of_warp = launch_memory<value>() + warp_index() * warp_size * shape::padded_run;
+  const index_t warp_start = tile.order * Shape::tile_elements + warp_index() * Shape::warp_elements;
+  value* const of_warp = launch_memory<value>() + warp_index() * warp_size * Shape::padded_run;
   const auto across_lanes = [&](auto tiles, auto move) {
     using part = decltype(tiles);
     ARGAND_ROLLED
-    for (int start = 0; start < shape::warp_elements && warp_start + start < n; start += part::elements) {
-      value* const of_lane = of_warp + shape::place_of(start + lane_index() * shape::pack);
+    for (int start = 0; start < Shape::warp_elements && warp_start + start < n; start += part::elements) {
+      value* const of_lane = of_warp + Shape::place_of(start + lane_index() * Shape::pack);
       part::visit(warp_start + start, lane_index(), n, [&](const auto& mine) {
-        move(mine, [&](int k) -> value& { return of_lane[shape::place_of(mine.offset(k))]; });
+        move(mine, [&](int k) -> value& { return of_lane[Shape::place_of(mine.offset(k))]; });
       });
     }
   };
 
-  across_lanes(typename shape::reading{}, [&](const auto& mine, auto place) {
+  across_lanes(typename Shape::reading{}, [&](const auto& mine, auto place) {
     const auto values = source.fetch(mine);
     ARGAND_UNROLL
     for (int k = 0; k < mine.count; ++k) {
@@ -62,47 +60,46 @@ __global__ void __launch_bounds__(Threads, Threads == few_scan_threads ? 5 : 3)
     }
   });
   __syncwarp();
-  if constexpr (is_long) {
+  if constexpr (Shape::is_long) {
     pace.ahead.ask(source);
   }
 
-  value* const run = of_warp + lane_index() * shape::padded_run;
+  value* const run = of_warp + lane_index() * Shape::padded_run;
   const int held =
-      static_cast<int>(larger(smaller(n - warp_start - lane_index() * shape::run, index_t{shape::run}), index_t{0}));
+      static_cast<int>(larger(smaller(n - warp_start - lane_index() * Shape::run, index_t{Shape::run}), index_t{0}));
   state through_lane = accumulator.identity();
-  for_each_step<shape>(run, held, [&](const auto& mine, const value* values) {
+  for_each_step<Shape>(run, held, [&](const auto& mine, const value* values) {
     accumulator.add(through_lane, mine, [&](int k) { return values[k]; });
   });
   through_lane = scan_lanes(accumulator, through_lane);
   const state in_warp = from_lane(through_lane, lane_index() - 1);
-  state before = tree.template before_warp<Threads / warp_size>(accumulator, tile, through_lane);
+  state before = tree.template before_warp<Shape::threads / warp_size>(accumulator, tile, through_lane);
   if (lane_index() > 0) {
     before = accumulator.merge(before, in_warp);
   }
-  for_each_step<shape>(run, held, [&](const auto& mine, value* values) {
+  for_each_step<Shape>(run, held, [&](const auto& mine, value* values) {
     const auto outputs = scan_batch<Kind>(accumulator, before, mine, [&](int k) { return values[k]; });
     ARGAND_UNROLL
-    for (int k = 0; k < shape::step; ++k) {
+    for (int k = 0; k < Shape::step; ++k) {
       values[k] = convert<value>(outputs(k));
     }
   });
   __syncwarp();
 
-  across_lanes(typename shape::writing{}, [&](const auto& mine, auto place) {
+  across_lanes(typename Shape::writing{}, [&](const auto& mine, auto place) {
     sink.store(mine, [&](int k) { return convert<decltype(accumulator.finish(before))>(place(k)); });
   });
 }
 
-template <int Threads, scan_kind Kind, class Source, class Accumulator, class Sink>
+template <class Shape, scan_kind Kind, class Source, class Accumulator, class Sink>
 void scan_with(const stream& on, index_t n, const Source& source, const Accumulator& accumulator, const Sink& sink) {
   using tree = tile_tree<typename Accumulator::state>;
-  using value = typename Accumulator::value_type;
-  using shape = scan_shape<Source, value, Sink>;
-  const grid tiles(divide_up(n, index_t{Threads} * shape::run), 1, sizeof(value) * shape::padded_run * Threads);
+  const grid tiles(divide_up(n, Shape::tile_elements), 1,
+                   sizeof(typename Accumulator::value_type) * Shape::padded_run * Shape::threads);
   stream::require_launchable(tiles.x);
-  const auto pace = Threads == most_scan_threads ? scan_pace::of(n, Source::widest, tiles.x) : scan_pace{};
+  const auto pace = Shape::is_long ? scan_pace::of(n, Source::widest, tiles.x) : scan_pace{};
   with_scratch(on, tree::of(static_cast<unsigned>(tiles.x), nullptr).words(), [&](word* memory) {
-    on.launch(scan_kernel<Threads, Kind, Source, Accumulator, Sink>, tiles, Threads, n, source, accumulator,
+    on.launch(scan_kernel<Shape, Kind, Source, Accumulator, Sink>, tiles, Shape::threads, n, source, accumulator,
               tree::of(static_cast<unsigned>(tiles.x), memory), sink, pace);
   });
 }
@@ -111,13 +108,14 @@ template <scan_kind Kind, class Source, class Accumulator, class Sink>
 void scan(const stream& on, index_t n, const Source& source, const Accumulator& accumulator, const Sink& sink) {
   using value = typename Accumulator::value_type;
   static_assert(sizeof(value) <= 256, "argand: a scan on the GPU takes values of up to 256 bytes");
+  using short_shape = scan_shape<Source, value, Sink, false>;
   if constexpr (sizeof(value) <= widest_access) {
-    constexpr index_t most_small_tiles = 640; // As many as a large GPU runs at once.
-    if (n > most_small_tiles * few_scan_threads * scan_shape<Source, value, Sink>::run) {
-      return scan_with<most_scan_threads, Kind>(on, n, source, accumulator, sink);
+    constexpr index_t many_processors = 132;
+    if (n > many_processors * short_shape::residents * short_shape::tile_elements) {
+      return scan_with<scan_shape<Source, value, Sink, true>, Kind>(on, n, source, accumulator, sink);
     }
   }
-  scan_with<few_scan_threads, Kind>(on, n, source, accumulator, sink);
+  scan_with<short_shape, Kind>(on, n, source, accumulator, sink);
 }
 
 } // namespace argand::detail::gpu

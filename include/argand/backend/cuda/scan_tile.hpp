@@ -6,22 +6,27 @@
 
 namespace argand::detail::gpu {
 
-// Small tiles finish soonest. Large ones wait on fewer tiles before them, and so come nearer the speed of a copy; these
-// are the largest that fit the 64 KB of shared memory that every GPU from sm_70 on has.
-inline constexpr int few_scan_threads = 128;
-inline constexpr int most_scan_threads = 224;
-
 /// Memory is read and written across the lanes of a warp, and scanned along each thread's own run of elements. The
 /// tile waits in shared memory, which turns one order into the other.
-template <class Source, class Value, class Sink> struct scan_shape {
+template <class Source, class Value, class Sink, bool Long> struct scan_shape {
+  // A short scan ends soonest with small tiles, and with short runs where merging is cheap. A long one comes nearest
+  // the speed of a copy with the largest tiles that fit the 64 KB of shared memory that every GPU from sm_70 on has.
+  static constexpr bool is_long = Long;
+  static constexpr bool has_short_runs = !Long && sizeof(Value) <= 8;
+  static constexpr int threads = Long ? 224 : (has_short_runs ? 256 : 128);
+  static constexpr int residents = Long ? 3 : (has_short_runs ? 4 : 5); ///< Blocks to a multiprocessor.
+  static constexpr int run_bytes = has_short_runs ? 128 : 256;
+
   static constexpr int widest = larger(larger(Source::widest, Sink::widest), static_cast<int>(sizeof(Value)));
-  static constexpr int run = power_of_two_within(smaller(256 / static_cast<int>(sizeof(Value)), 32));
+  static constexpr int run = power_of_two_within(run_bytes / larger(static_cast<int>(sizeof(Value)), 8));
   static constexpr int pack = smaller(pack_for(widest), +run);
   static constexpr int step = smaller(+run, 8);
   static constexpr index_t warp_elements = index_t{warp_size} * run;
+  static constexpr index_t tile_elements = index_t{threads} * run;
 
+  // Wider inputs are read in parts, or they would spill from the registers.
   using reading =
-      tiling<warp_size, pack, run * widest <= 256 ? run / pack : power_of_two_within(128 / (widest * pack))>;
+      tiling<warp_size, pack, run * widest <= run_bytes ? run / pack : power_of_two_within(128 / (widest * pack))>;
   using writing = tiling<warp_size, pack, smaller(run / pack, 4)>;
 
   // A gap after each run avoids bank conflicts.

@@ -2,6 +2,7 @@
 //
 // The totals of the tiles are the leaves of a 32-ary tree, and the last tile under each node posts that node. What
 // precedes a tile is then its left siblings at each level, so it waits on a chain no longer than the tree is deep.
+// A few tiles need no chain: each takes all the leaves before it, and a "level" is then a group of 32 leaves.
 #pragma once
 
 #include <argand/backend/cuda/collective.hpp>
@@ -11,9 +12,10 @@ namespace argand::detail::gpu {
 template <class State> struct tile_tree {
   static constexpr unsigned bits_per_level = 5;
 
-  static constexpr int most_levels = 7; // For 2^31 tiles.
+  static constexpr int most_levels = 8; // Groups of leaves, that is. A tree of 2^31 tiles has 7.
   exchange<State> nodes;
   int levels;
+  bool is_flat;
 
   static constexpr ARGAND_INLINE unsigned node_of(unsigned tile, int level) {
     return tile >> (bits_per_level * static_cast<unsigned>(level));
@@ -29,11 +31,14 @@ template <class State> struct tile_tree {
   }
 
   static tile_tree of(unsigned tiles, word* memory) {
+    if (tiles > 1 && tiles <= most_levels * warp_size) {
+      return {{memory, start_of(1, tiles)}, divide_up(static_cast<int>(tiles), +warp_size), true};
+    }
     int levels = 0;
-    while (levels < most_levels && node_of(tiles - 1, levels) > 0) {
+    while (levels + 1 < most_levels && node_of(tiles - 1, levels) > 0) {
       ++levels;
     }
-    return {{memory, start_of(levels, tiles)}, levels};
+    return {{memory, start_of(levels, tiles)}, levels, false};
   }
 
   [[nodiscard]] index_t words() const { return levels == 0 ? 0 : nodes.words_for(nodes.places); }
@@ -82,14 +87,15 @@ template <class State> struct tile_tree {
 private:
   template <class Accumulator>
   __device__ __forceinline__ State left_siblings(const Accumulator& accumulator, const arrival& tile, int level) const {
-    const unsigned node = node_of(tile.order, level);
-    const int siblings = static_cast<int>(node % warp_size);
-    const auto sibling = nodes.at(start_of(level, gridDim.x) + node - siblings + lane_index(), tile.tag);
+    const int node = static_cast<int>(node_of(tile.order, is_flat ? 0 : level));
+    const int first = is_flat ? (levels - 1 - level) * warp_size : node - node % warp_size;
+    const int siblings = node - first; // In a flat tree it may be negative, or more than a warp.
+    const auto sibling = nodes.at(start_of(is_flat ? 0 : level, gridDim.x) + first + lane_index(), tile.tag);
     return merge_lanes(accumulator, lane_index() < siblings ? sibling.await() : accumulator.identity(), siblings);
   }
 
   __device__ __forceinline__ bool completes(const arrival& tile, int level) const {
-    return level < levels && node_of(tile.order + 1, level) != node_of(tile.order, level);
+    return !is_flat && level < levels && node_of(tile.order + 1, level) != node_of(tile.order, level);
   }
 
   __device__ __forceinline__ void post(const arrival& tile, int level, const State& state) const {
