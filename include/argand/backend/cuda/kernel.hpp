@@ -16,7 +16,7 @@ namespace argand::detail::gpu {
 /// Every kernel begins with this, before it touches memory, because it may start before the one ahead of it has ended.
 __device__ __forceinline__ void await_earlier_kernels() {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
-  asm volatile("griddepcontrol.wait;" ::: "memory");
+  cudaGridDependencySynchronize();
 #endif
 }
 
