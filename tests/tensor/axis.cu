@@ -96,7 +96,7 @@ TEST_ON_ALL_SYSTEMS("axis reductions along long rows and columns, and an empty a
 
 TEST_ON_ALL_SYSTEMS("axis reductions at each short length, in small arrays and larger ones") {
   std::mt19937 engine(7);
-  for (int64_t length = 1; length <= 9; ++length) {
+  for (const int64_t length : {1, 2, 3, 4, 5, 7, 8, 9, 10, 12, 13, 16, 17, 32, 33}) {
     for (const shape<4>& in : {shape<4>({1, 301, length, 1}), shape<4>({1, 150001 / length, length, 1}),
                                shape<4>({1, 50001 / length, length, 3})}) {
       check_along<TestType, c128>(in, in, 2, engine);

@@ -107,6 +107,12 @@ private:
   }
 };
 
+/// What a source loads from arrays for each element.
+template <class Source> inline constexpr int loaded_bytes_v = 0;
+template <class T> inline constexpr int loaded_bytes_v<array_source<T>> = sizeof(T);
+template <class T, class Function, class... Sources>
+inline constexpr int loaded_bytes_v<mapped_source<T, Function, Sources...>> = (loaded_bytes_v<Sources> + ...);
+
 template <class T = void, class Function, class... Sources> auto mapped(Function function, Sources... sources) {
   return mapped_source<T, Function, Sources...>{function, {sources...}};
 }

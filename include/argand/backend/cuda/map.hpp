@@ -6,18 +6,19 @@
 
 namespace argand::detail::gpu {
 
-inline constexpr int map_threads = 128;
-
 template <class Source, class Sink> struct map_shape {
   static constexpr int pack = pack_for(larger(Source::widest, Sink::widest));
-  using packed = tiling<map_threads, pack, 2>;
+  // A thread does best with about two accesses in flight.
+  static constexpr int packs = pack * loaded_bytes_v<Source> >= 2 * widest_access ? 1 : 2;
+  static constexpr int threads = 256 / packs;
+  using packed = tiling<threads, pack, packs>;
   // For ragged ends and offset arrays. Neighbouring threads take neighbouring elements, so stores still fill sectors.
   using unpacked = tiling<warp_size, 1, packed::per_thread>;
 };
 
 /// Tiles start after the first `head` elements, which one more block takes.
 template <class Source, class Sink>
-__global__ void __launch_bounds__(map_threads)
+__global__ void __launch_bounds__((map_shape<Source, Sink>::threads))
     map_kernel(index_t n, index_t head, index_t packed_tiles, Source source, Sink sink) {
   await_earlier_kernels();
   using shape = map_shape<Source, Sink>;
@@ -49,8 +50,8 @@ template <class Source, class Sink> void map(const stream& on, index_t n, const 
   source.for_each_buffer(n, note);
   sink.for_each_buffer(n, note);
   const index_t blocks = divide_up(n - head, shape::packed::elements) + (head > 0 ? 1 : 0);
-  on.launch(map_kernel<Source, Sink>, blocks, map_threads, n, head, aligned ? (n - head) / shape::packed::elements : 0,
-            source, sink);
+  on.launch(map_kernel<Source, Sink>, blocks, shape::threads, n, head,
+            aligned ? (n - head) / shape::packed::elements : 0, source, sink);
 }
 
 } // namespace argand::detail::gpu

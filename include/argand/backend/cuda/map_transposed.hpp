@@ -109,9 +109,8 @@ __global__ void __launch_bounds__(transposing_threads)
   sink.store(mine, source.fetch(mine));
 }
 
-/// The lengths of a tile's sides. Stores suffer most from short pieces, and the more so if `rows_share_sectors`.
-constexpr std::array<index_t, 2> tile_lengths(index_t written, index_t read, int per_thread, int element_bytes,
-                                              bool rows_share_sectors) {
+/// The lengths of a tile's sides, the written one about `wanted` if it can be.
+constexpr std::array<index_t, 2> tile_lengths(index_t written, index_t read, int per_thread, index_t wanted) {
   const auto even_part = [](index_t extent, index_t most) {
     return extent <= most ? extent : smaller(most, divide_up(extent, 4 * divide_up(extent, most)) * 4);
   };
@@ -120,7 +119,6 @@ constexpr std::array<index_t, 2> tile_lengths(index_t written, index_t read, int
     return smaller(transposing_threads / length * per_thread,
                    transposing_threads / divide_up(length, index_t{per_thread}));
   };
-  const index_t wanted = std::clamp((rows_share_sectors ? 1024 : 256) / element_bytes, 32, 128);
   const index_t across = even_part(read, longest_beside(even_part(written, wanted)));
   return {even_part(written, longest_beside(across)), across};
 }
@@ -138,7 +136,12 @@ bool try_map_transposed(const stream& on, const dimensions<Operands, Capacity>& 
   const auto& written = shape.items[0];
   const auto& across = shape.items[read];
   const bool rows_share_sectors = (address_of(sink.bytes) | across.strides.of[0] * Sink::widest) % 32 != 0;
-  const auto lengths = tile_lengths(written.extent, across.extent, per_thread, Sink::widest, rows_share_sectors);
+  // Tiles that share sectors of the input must follow each other soon, or those are read twice.
+  const bool across_first = written.extent > 8 * across.extent;
+  // Stores suffer from short pieces that share sectors, and most if the other half of a sector comes much later.
+  const int piece_bytes = rows_share_sectors ? (across_first && across.extent > 512 ? 1024 : 512) : 256;
+  const auto lengths =
+      tile_lengths(written.extent, across.extent, per_thread, std::clamp(piece_bytes / Sink::widest, 32, 128));
   if (lengths[0] * lengths[1] < transposing_threads * per_thread / 2) {
     return false;
   }
@@ -150,8 +153,7 @@ bool try_map_transposed(const stream& on, const dimensions<Operands, Capacity>& 
     tiles.insert(position, {divide_up(side.extent, lengths[which]), counted.strides.times(lengths[which])});
   };
   add_side(0, written, 0);
-  // Tiles that share sectors of the input must follow each other soon, or those are read twice.
-  add_side(written.extent > 8 * across.extent ? 0 : tiles.rank, across, 1);
+  add_side(across_first ? 0 : tiles.rank, across, 1);
   for (const auto& each : shape) {
     if (&each != &written && &each != &across) {
       tiles.append(each.template widened<Operands + 2>());

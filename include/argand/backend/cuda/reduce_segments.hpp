@@ -23,8 +23,7 @@ __device__ __forceinline__ void store_result(const Accumulator& accumulator, con
              repeated<decltype(accumulator.finish(state))>{accumulator.finish(state)});
 }
 
-/// A thread for each result, whose axis is one batch. Empty slots cost as much as full ones, so the batch fits the
-/// axis.
+/// A thread for each result of a short axis. Empty slots cost as much as full ones, so the last batch is cut to fit.
 template <int Operands, int Capacity, class Source, class Accumulator, class Sink>
 __global__ void __launch_bounds__(few_segment_threads)
     reduce_short_segments_kernel(const ARGAND_GRID_CONSTANT index_space<Operands, Capacity> kept,
@@ -36,20 +35,26 @@ __global__ void __launch_bounds__(few_segment_threads)
   if (result >= kept.size) {
     return;
   }
-  const offsets<Operands> start = kept.at(result);
-  const auto length = static_cast<int>(axis.extent);
+  strided_places<Operands, segment_plan::batch> rest{kept.at(result), axis.strides, static_cast<int>(axis.extent)};
   auto state = accumulator.initial();
-  const auto add = [&](const auto& mine) { accumulator.add(state, mine, source.fetch(mine)); };
-  if (length > 4) {
-    add(strided_slots<Operands, segment_plan::batch>{{start, axis.strides, length}});
-  } else if (length > 2) {
-    add(strided_slots<Operands, 4>{{start, axis.strides, length}});
-  } else if (length == 2) {
-    add(strided_slots<Operands, 2>{{start, axis.strides, 2}});
-  } else if (length == 1) {
-    add(strided_slots<Operands, 1>{{start, axis.strides, 1}});
+  const auto add = [&](auto count, int held) {
+    const strided_slots<Operands, count.value> mine{{rest.start, axis.strides, held, rest.first_index}};
+    accumulator.add(state, mine, source.fetch(mine));
+  };
+  ARGAND_ROLLED
+  for (; rest.held > 4; rest.held -= rest.count) {
+    add(std::integral_constant<int, segment_plan::batch>{}, rest.held);
+    rest.start.add(rest.count, axis.strides);
+    rest.first_index += rest.count;
   }
-  store_result(accumulator, state, start, sink);
+  if (rest.held > 2) {
+    add(std::integral_constant<int, 4>{}, rest.held);
+  } else if (rest.held == 2) {
+    add(std::integral_constant<int, 2>{}, 2);
+  } else if (rest.held == 1) {
+    add(std::integral_constant<int, 1>{}, 1);
+  }
+  store_result(accumulator, state, rest.start, sink);
 }
 
 /// The slices take turns along the axis, a batch each, so that the blocks that run together read neighbouring memory.

@@ -37,6 +37,8 @@ struct segment_sizes {
   [[nodiscard]] index_t bytes() const { return results * length * element_bytes; }
   /// Whether latency counts for more than the use of memory.
   [[nodiscard]] bool is_small() const { return bytes() <= index_t{2} << 20; }
+  /// Whether it may be in the L2 cache, which instructions then struggle to keep up with.
+  [[nodiscard]] bool fits_cache() const { return bytes() <= index_t{32} << 20; }
 };
 
 struct segment_plan {
@@ -47,7 +49,8 @@ struct segment_plan {
   /// Whether a thread takes a result alone, with no plan. A warp that reads rows further apart thrashes the L1 cache.
   static bool is_short(const segment_sizes& sizes) {
     constexpr index_t longest_row = 96;
-    return sizes.length <= batch &&
+    const index_t batches = sizes.is_small() ? 2 : (sizes.fits_cache() ? 4 : 1);
+    return sizes.length <= batches * batch &&
            (sizes.is_small() || sizes.interleaved > 1 || sizes.length * sizes.element_bytes <= longest_row);
   }
 
@@ -68,7 +71,8 @@ struct segment_plan {
     const index_t contiguous =
         smaller(divide_up(length * element_bytes, 2 * sector), divide_up(sector, interleaved * element_bytes));
     const index_t in_a_sum = element_bytes <= 8 ? 13 : 7;
-    const index_t most_each = interleaved >= warp ? 4 * batch : in_a_sum * (merges_slowly ? 2 : 1);
+    const bool merges_cost_most = interleaved >= warp || (sizes.fits_cache() && length > 256 && length <= 2048);
+    const index_t most_each = merges_cost_most ? 4 * batch : in_a_sum * (merges_slowly ? 2 : 1);
     const index_t lanes = larger(contiguous, divide_up(length, most_each));
 
     // With few results, slices of the axis make enough blocks to fill a large GPU once, or more often for a large
