@@ -1,6 +1,7 @@
 // The index of the least or the greatest element. The first index wins a tie.
 #pragma once
 
+#include <argand/accumulator/pairwise.hpp>
 #include <argand/scalar/less_abs.hpp>
 #include <argand/source/batch.hpp>
 
@@ -63,15 +64,11 @@ template <class T, class Beats> struct extremum_accumulator {
   ARGAND_CALLS_EITHER_SIDE
   template <class Slots, class Values>
   ARGAND_INLINE void add(state& leader, const Slots& slots, const Values& values) const {
-#ifndef __CUDA_ARCH__
-    // A CPU predicts that the leader stays, where the lanes of a warp would part ways.
-    if constexpr (has_scores) {
-      if (stays_ahead(leader, slots, values)) {
-        return;
-      }
-    }
-#endif
+#ifdef __CUDA_ARCH__
     const auto held = evaluate<T>(slots, values);
+#else
+    const auto held = [&](int k) __attribute__((always_inline)) { return convert<T>(values(k)); };
+#endif
     if constexpr (has_scores) {
       if (__builtin_expect(add_by_score(leader, slots, held), 1)) {
         return;
@@ -110,19 +107,7 @@ private:
     return leader.index < 0 ? -infinity<part_t<T>>() : Beats::score(leader.best.value);
   }
 
-  ARGAND_CALLS_EITHER_SIDE
-  template <class Slots, class Values>
-  static ARGAND_INLINE bool stays_ahead(const state& leader, const Slots& slots, const Values& values) {
-    const auto score = score_of(leader);
-    ARGAND_UNROLL
-    for (int k = 0; k < Slots::count; ++k) {
-      if (slots.holds(k) && !Beats::is_clear_lead(score, Beats::score(convert<T>(values(k))))) {
-        return false;
-      }
-    }
-    return true;
-  }
-
+#ifdef __CUDA_ARCH__
   /// The usual batch, with no branch: the best score is clear of the second best. Otherwise it changes nothing.
   template <class Slots, class Values>
   static ARGAND_INLINE bool add_by_score(state& leader, const Slots& slots, const Values& held) {
@@ -150,6 +135,57 @@ private:
     leader = {best, where < 0 ? leader.index : slots.index(where)};
     return true;
   }
+#else
+  /// A CPU predicts that the leader stays, where the lanes of a warp would part ways.
+  template <class Values> static ARGAND_INLINE bool stays_ahead(const state& leader, const Values& held) {
+    using R = part_t<T>;
+    packed<R, largest_batch> scores;
+    for (int k = 0; k < largest_batch; ++k) {
+      scores.items[k] = Beats::score(held(k));
+    }
+    pack<R> tops = scores(0);
+    for (int which = 1; which < scores.packs; ++which) {
+      tops = tops > scores(which) ? tops : scores(which);
+    }
+    R top = tops[0];
+    for (int lane = 1; lane < lanes<R>; ++lane) {
+      top = larger<R>(top, tops[lane]);
+    }
+    return Beats::is_clear_lead(score_of(leader), top) && !is_nan(scores.sum());
+  }
+
+  /// The usual batch: the best score is clear of the second best. Otherwise it changes nothing. Scores have one sign,
+  /// so their sum is NaN only if one of them is.
+  template <class Slots, class Values>
+  static ARGAND_INLINE bool add_by_score(state& leader, const Slots& slots, const Values& held) {
+    if constexpr (Slots::count == largest_batch && !is_partial_v<Slots>) {
+      if (leader.index >= 0 && stays_ahead(leader, held)) {
+        return true;
+      }
+    }
+    auto second = -infinity<part_t<T>>();
+    __asm__("" : "+m"(second)); // GCC would branch where it compares with a constant.
+    auto first = leader.index < 0 ? second : Beats::score(leader.best.value);
+    auto sum = leader.index < 0 ? 0 : first;
+    unsigned leads = 0; // A bit for each score that took the lead, which needs no branch.
+    for (int k = 0; k < Slots::count && slots.holds(k); ++k) {
+      const auto score = Beats::score(held(k));
+      sum += score;
+      leads |= static_cast<unsigned>(score >= first) << k;
+      second = larger(second, smaller(first, score));
+      first = larger(first, score);
+    }
+    if (is_nan(sum) || !Beats::is_clear_lead(first, second)) {
+      return false;
+    }
+    if (leads != 0) {
+      const int where = 31 - __builtin_clz(leads);
+      leader.best.set(held(where));
+      leader.index = slots.index(where);
+    }
+    return true;
+  }
+#endif
 };
 
 } // namespace argand::detail

@@ -22,12 +22,12 @@ template <class Accumulator, class = void> inline constexpr bool merges_slowly_v
 template <class Accumulator>
 inline constexpr bool merges_slowly_v<Accumulator, enable_if_t<Accumulator::merges_slowly>> = true;
 
-/// A running sum of reals and the rounding error that it has so far.
+/// A running sum of reals, or of a host's vectors of them, and the rounding error that it has so far.
 template <class R> struct compensated {
   R high;
   R low;
 
-  static ARGAND_INLINE compensated of(R x) { return {x, 0}; }
+  static ARGAND_INLINE compensated of(R x) { return {x, R{}}; }
 
   // The error goes back in with the next term, so it never grows past one rounding.
   ARGAND_INLINE void add(R x) {
@@ -40,7 +40,14 @@ template <class R> struct compensated {
     return {sum.high, sum.low + (low + other.low)};
   }
   // The error of a sum that is not finite is NaN, and is left out.
-  [[nodiscard]] ARGAND_INLINE R error() const { return is_finite(low) ? low : R{0}; }
+  [[nodiscard]] ARGAND_INLINE R error() const {
+    if constexpr (is_precision_v<R>) {
+      return is_finite(low) ? low : R{0};
+    } else {
+      // Lane by lane. An error is finite or NaN.
+      return low < infinity<std::decay_t<decltype(low[0])>>() ? low : R{};
+    }
+  }
   [[nodiscard]] ARGAND_INLINE R value() const { return high + error(); }
 };
 
@@ -60,7 +67,7 @@ template <class R> struct compensated<cartesian<R>> {
   [[nodiscard]] ARGAND_INLINE cartesian<R> value() const { return {re.value(), im.value()}; }
 };
 
-/// A running sum of integers, which has no error.
+/// A running sum that keeps no error, as integers have none.
 template <class I> struct counted {
   I total;
 
@@ -73,13 +80,24 @@ template <class I> struct counted {
   [[nodiscard]] ARGAND_INLINE I value() const { return total; }
 };
 
-/// The values of a batch as terms of type T, with zero for the slots that hold nothing.
+/// The values of a batch as terms of type T. A kernel adds zero for the slots that hold nothing; the host skips them.
 template <class T, class Slots, class Values> struct terms_of {
   const Slots& slots;
   const Values& values;
   ARGAND_CALLS_EITHER_SIDE
-  ARGAND_INLINE T operator()(int k) const { return slots.holds(k) ? convert<T>(values(k)) : T{}; }
+  ARGAND_INLINE T operator()(int k) const {
+#ifdef __CUDA_ARCH__
+    return slots.holds(k) ? convert<T>(values(k)) : T{};
+#else
+    return convert<T>(values(k));
+#endif
+  }
 };
+
+/// The sum of a batch's values in the type T, which the host leaves in a register.
+template <class T, class Slots, class Values> ARGAND_INLINE auto sum_as(const Slots& slots, const Values& values) {
+  return batch_sum<is_computed_v<Values>>(slots, terms_of<T, Slots, Values>{slots, values});
+}
 
 /// The sum in the number type T.
 template <class T> struct sum_accumulator {
@@ -93,13 +111,7 @@ template <class T> struct sum_accumulator {
   ARGAND_CALLS_EITHER_SIDE
   template <class Slots, class Values>
   ARGAND_INLINE void add(state& sum, const Slots& slots, const Values& values) const {
-    const terms_of<value_type, Slots, Values> terms{slots, values};
-#ifndef __CUDA_ARCH__
-    if constexpr (is_complex_v<T> && Slots::count == largest_batch && is_computed_v<Values>) {
-      return sum.add(pairwise_sum_across_terms<part_t<T>>(terms));
-    }
-#endif
-    sum.add(pairwise_sum<Slots::count>(terms));
+    sum.add(from_register<value_type>(sum_as<value_type>(slots, values)));
   }
   [[nodiscard]] ARGAND_INLINE state merge(const state& a, const state& b) const { return a.merged(b); }
   [[nodiscard]] ARGAND_INLINE T finish(const state& sum) const { return complex_cast<T>(sum.value()); }

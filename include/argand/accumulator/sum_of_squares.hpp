@@ -37,7 +37,7 @@ template <class R> struct sum_of_squares_accumulator {
   ARGAND_INLINE void add(state& squares, const Slots& slots, const Values& values) const {
     using term = conditional_t<is_complex_v<value_in_t<Values>>, cartesian<R>, R>;
     const terms_of<term, Slots, Values> terms{slots, values};
-    R sum = pairwise_sum<Slots::count>([&](int k) { return argand::norm(terms(k)); });
+    R sum = batch_sum<true>(slots, [&](int k) { return argand::norm(terms(k)); });
     size scale = size::ordinary;
     if (!(sum >= least_ordinary && sum <= most_ordinary)) {
 #ifndef __CUDA_ARCH__
@@ -45,7 +45,7 @@ template <class R> struct sum_of_squares_accumulator {
 #endif
       scale = sum < least_ordinary ? size::tiny : size::huge;
       const R factor = sum < least_ordinary ? step : 1 / step;
-      sum = pairwise_sum<Slots::count>([&](int k) { return argand::norm(rule::multiply::apply(terms(k), factor)); });
+      sum = batch_sum<true>(slots, [&](int k) { return argand::norm(rule::multiply::apply(terms(k), factor)); });
     }
     if (scale != squares.scale) {
       const size common = larger(scale, squares.scale);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <argand/backend/host/primitives.hpp>
-#include <argand/backend/host/strided.hpp>
+#include <argand/backend/host/segments.hpp>
 
 namespace argand::detail::host {
 
@@ -32,7 +32,7 @@ public:
     if (n > 0) {
       check(n, source);
     }
-    return host::reduce(policy_, n, source, accumulator);
+    return host::reduce(policy_, n, source, host::fastest_form(accumulator));
   }
 
   template <class Source, class Accumulator, class Sink>
@@ -46,7 +46,7 @@ public:
   void scan(index_t n, const Source& source, const Accumulator& accumulator, const Sink& sink) {
     if (n > 0) {
       check(n, source, sink);
-      host::scan<Kind>(n, source, accumulator, sink);
+      host::scan<Kind>(n, source, host::fastest_form(accumulator), sink);
     }
   }
 

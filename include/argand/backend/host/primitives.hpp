@@ -1,5 +1,5 @@
-// Map, reduce and scan on the host. Each loop takes its arguments by value, and inlines its body, so that
-// stores cannot alias them.
+// Map, reduce and scan on the host. Each loop works on copies of its arguments, and inlines its body, so that stores
+// cannot alias them and threads share no functor.
 #pragma once
 
 #include <argand/accumulator/running.hpp>
@@ -13,6 +13,10 @@
 namespace argand::detail::host {
 
 template <class Source, class Sink> void map_part(index_t begin, index_t end, Source source, Sink sink) {
+  // GCC alone does not unroll by itself, and nvcc's front end does not pass its pragma on.
+#if !defined(__CUDACC__) && !defined(__clang__)
+#pragma GCC unroll 4
+#endif
   for (index_t i = begin; i < end; ++i) {
     const slots<1, true> slot{i};
     sink.store(slot, source.fetch(slot));
@@ -28,22 +32,23 @@ void map_part(index_t begin, index_t end, array_source<From> source, array_sink<
 template <class Policy, class Source, class Sink>
 void map(Policy& policy, index_t n, const Source& source, const Sink& sink) {
   for_each_part(policy, n, least_map_part,
-                [&](index_t begin, index_t end) { host::map_part(begin, end, source, sink); });
+                [source, sink](index_t begin, index_t end) { host::map_part(begin, end, source, sink); });
 }
 
 template <class Source, class Accumulator>
-auto accumulate_part(index_t begin, index_t end, Source source, Accumulator accumulator) {
+auto accumulate_part(index_t begin, index_t end, const Source& given_source, const Accumulator& given_accumulator) {
+  const Source source = given_source;
+  const Accumulator accumulator = given_accumulator;
   auto state = begin == 0 ? accumulator.initial() : accumulator.identity();
   for_each_batch<largest_batch>(begin, end, [&](const auto& batch_slots) __attribute__((always_inline)) {
     accumulator.add(state, batch_slots, source.fetch(batch_slots));
   });
-  return state;
+  return typename Accumulator::state{state}; // A copy, or the loop would keep it in the caller's memory.
 }
 
 template <class Policy, class Source, class Accumulator>
 auto reduce(Policy& policy, index_t n, const Source& source, const Accumulator& accumulator) {
-  constexpr index_t least_chunk = 1024;
-  const chunks parts(n, least_chunk);
+  const chunks parts(n, least_reduce_part);
   const auto state_of = [&](index_t part) {
     return host::accumulate_part(parts.begin(part), parts.end(part), source, accumulator);
   };
@@ -68,9 +73,20 @@ auto reduce(Policy& policy, index_t n, const Source& source, const Accumulator& 
 template <scan_kind Kind, class Source, class Accumulator, class Sink>
 void scan(index_t n, Source source, Accumulator accumulator, Sink sink) {
   auto before = accumulator.initial();
-  for_each_batch<largest_batch>(0, n, [&](const auto& batch_slots) __attribute__((always_inline)) {
+  const auto scan_slots = [&](const auto& batch_slots) __attribute__((always_inline)) {
     sink.store(batch_slots, scan_batch<Kind>(accumulator, before, batch_slots, source.fetch(batch_slots)));
-  });
+  };
+  index_t first = 0;
+  for (; n - first >= largest_batch; first += largest_batch) {
+    scan_slots(slots<largest_batch, true>{first});
+  }
+  // Whole batches of fewer elements cost less than a partial one.
+  for (; n - first >= 4; first += 4) {
+    scan_slots(slots<4, true>{first});
+  }
+  for (; first < n; ++first) {
+    scan_slots(slots<1, true>{first});
+  }
 }
 
 } // namespace argand::detail::host

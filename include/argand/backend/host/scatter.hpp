@@ -2,6 +2,7 @@
 #pragma once
 
 #include <argand/backend/host/primitives.hpp>
+#include <argand/backend/host/sums.hpp>
 #include <argand/source/bins.hpp>
 
 #include <cstdlib>
@@ -10,15 +11,16 @@
 namespace argand::detail::host {
 
 template <class Backend, class Values, class Indices, class T>
-void scatter_add(Backend& backend, index_t n, const Values& values, const Indices& indices, const bins<T>& target) {
+void scatter_add(Backend& backend, index_t n, Values values, Indices indices, bins<T> target) {
   const index_t rejected = backend.reduce(n, mapped(target.range_check(), indices), sum_accumulator<index_t>{});
   if (target.rejected == nullptr) {
     target.require_none_rejected(rejected, n);
   }
   using sum = common_t<T, typename Values::value_type>;
-  using state = typename sum_accumulator<sum>::state;
+  const auto starting_at = [](working_t<sum> first) { return host::fastest_form(sum_accumulator<sum>{first}); };
+  const auto accumulator = starting_at({});
   struct running {
-    state total;
+    decltype(accumulator.initial()) total;
     bool started;
   };
   // calloc maps zero pages as they are touched, so a large output costs only the part of it that is hit.
@@ -34,10 +36,10 @@ void scatter_add(Backend& backend, index_t n, const Values& values, const Indice
       const slots<1, true> to{static_cast<index_t>(index)};
       running& bin = sums.get()[index];
       if (!bin.started) {
-        bin = {state::of(convert<working_t<sum>>(to.load<T>(target.out.bytes)(0))), true};
+        bin = {starting_at(convert<working_t<sum>>(to.load<T>(target.out.bytes)(0))).initial(), true};
       }
-      bin.total.add(convert<working_t<sum>>(values.fetch(from)(0)));
-      target.out.store(to, repeated<working_t<sum>>{bin.total.value()});
+      accumulator.add(bin.total, from, values.fetch(from));
+      target.out.store(to, repeated<sum>{accumulator.finish(bin.total)});
     }
   }
   if (target.rejected != nullptr) {

@@ -51,6 +51,8 @@ template <class T> struct elements {
 template <int Count, bool Whole> struct slots {
   using single = slots<1, true>;
   static constexpr int count = Count;
+  static constexpr bool is_whole = Whole;
+  static constexpr bool is_adjacent = true;
   index_t first;
   int held = Count;
 
@@ -58,12 +60,12 @@ template <int Count, bool Whole> struct slots {
   [[nodiscard]] ARGAND_INLINE index_t index(int k) const { return first + k; }
 
   template <class T> elements<T> load(const char* bytes) const {
-    prefetch_beyond<Count * sizeof(T)>(bytes + first * index_t{sizeof(T)});
+    prefetch_beyond<Whole ? Count * sizeof(T) : 0>(bytes + first * index_t{sizeof(T)});
     return {bytes + first * index_t{sizeof(T)}, sizeof(T)};
   }
 
   template <class T> __attribute__((always_inline)) void store(char* bytes, const batch<T, Count>& values) const {
-    prefetch_beyond<Count * sizeof(T)>(bytes + first * index_t{sizeof(T)});
+    prefetch_beyond<Whole ? Count * sizeof(T) : 0>(bytes + first * index_t{sizeof(T)});
     for (int k = 0; k < Count && holds(k); ++k) {
       store_element(bytes + index(k) * index_t{sizeof(T)}, values(k));
     }

@@ -1,92 +1,129 @@
-// Map and segmented reduce over strided arrays, on the host.
+// Walking strided arrays on the host, and the map over them.
 #pragma once
 
-#include <argand/accumulator/sum.hpp>
 #include <argand/backend/host/slots.hpp>
 #include <argand/backend/host/threads.hpp>
 #include <argand/tensor/strided.hpp>
 
+#include <utility>
+
 namespace argand::detail::host {
 
-template <int Operands, int Count> struct strided_slots : strided_places<Operands, Count> {
+/// `Adjacent` says that every input's step is 1.
+template <int Operands, int Count, bool Whole = true, bool Adjacent = false>
+struct strided_slots : strided_places<Operands, Count> {
+  static constexpr bool is_whole = Whole;
+  static constexpr bool is_adjacent = Adjacent;
+
   template <class T, int Operand> elements<T> gather(const char* bytes) const {
     constexpr index_t size = sizeof(T);
-    if (this->step.of[Operand] == 1) {
-      prefetch_beyond<Count * sizeof(T)>(bytes + this->start.of[Operand] * size);
+    const char* const first = bytes + this->start.of[Operand] * size;
+    const index_t apart = Adjacent ? 1 : this->step.of[Operand];
+    if (Whole && apart == 1) {
+      prefetch_beyond<Count * sizeof(T)>(first);
     }
-    return {bytes + this->start.of[Operand] * size, this->step.of[Operand] * size};
+    return {first, apart * size};
   }
   template <class T> void scatter(char* bytes, const batch<T, 1>& value) const {
     store_element(bytes + this->start.of[0] * index_t{sizeof(T)}, value(0));
   }
 };
 
-template <class Policy, int Operands, int Capacity, class Source, class Sink>
-void map_strided(Policy& policy, dimensions<Operands, Capacity> shape, const Source& source, const Sink& sink) {
-  const index_t n = shape.size();
-  const auto row = shape.remove(0);
-  const index_space<Operands, Capacity> rows(shape);
-  for_each_part(policy, n, least_map_part, [&rows, row, source, sink](index_t begin, index_t end) {
-    index_t column = begin % row.extent;
-    for (index_t which = begin / row.extent; begin < end; ++which, column = 0) {
-      strided_slots<Operands, 1> slot{{rows.at(which), {}, 1}};
-      slot.start.add(column, row.strides);
-      for (const index_t stop = smaller(end, begin + row.extent - column); begin < stop; ++begin) {
-        sink.store(slot, source.fetch(slot));
-        slot.start.add(1, row.strides);
-      }
+template <int Operands> strided_slots<Operands, 1> slot_at(const offsets<Operands>& place) { return {{place, {}, 1}}; }
+
+/// Rows of places: `along` each, and `across` from one to the next.
+template <int Operands> struct tile {
+  offsets<Operands> start;
+  dimension<Operands> along;
+  dimension<Operands> across;
+};
+
+/// A shape cut into tiles. Two of its dimensions make a sheet, and the tiles of a sheet lie side by side.
+template <int Operands, int Capacity> class tiling {
+public:
+  /// If it `may_turn`, rows avoid a short first dimension, and neighbouring rows share a transposed input's cache
+  /// lines.
+  tiling(dimensions<Operands, Capacity> shape, index_t longest_row, bool may_turn)
+      : tiling(shape, may_turn ? shape.faster_in_an_input(0) : 0, longest_row, may_turn) {}
+
+  [[nodiscard]] index_t rows() const { return sheets_.size * tiles_in_sheet_ * across_.extent; }
+  [[nodiscard]] index_t row_length() const { return row_length_; }
+
+  /// Calls `visit` with the tiles that the rows [begin, end) make.
+  template <class Visit> void for_each(index_t begin, index_t end, const Visit& visit) const {
+    index_t sheet = 0;
+    index_t column = 0;
+    index_t row = 0;
+    if (begin > 0) {
+      row = begin % across_.extent;
+      column = begin / across_.extent % tiles_in_sheet_ * row_length_;
+      sheet = begin / across_.extent / tiles_in_sheet_;
     }
-  });
+    for (; begin < end; row = 0) {
+      tile<Operands> next{sheets_.at(sheet),
+                          {smaller(row_length_, along_.extent - column), along_.strides},
+                          {smaller(end - begin, across_.extent - row), across_.strides}};
+      next.start.add(column, along_.strides);
+      next.start.add(row, across_.strides);
+      visit(next);
+      begin += next.across.extent;
+      column = column + row_length_ < along_.extent ? column + row_length_ : 0;
+      sheet += column == 0 ? 1 : 0;
+    }
+  }
+
+private:
+  tiling(dimensions<Operands, Capacity>& shape, int transposed, index_t longest_row, bool may_turn)
+      : along_(shape.remove(0)), across_(shape.remove(transposed > 0 && Capacity > 2 ? transposed - 1 : 0)),
+        sheets_(shape) {
+    constexpr index_t shortest_row = 8;
+    constexpr index_t cached_row = 64; // Its cache lines are still there when the next row needs them.
+    const bool turns = may_turn && along_.extent < smaller(across_.extent, shortest_row);
+    if (turns) {
+      std::swap(along_, across_);
+    }
+    const index_t limit = turns || transposed > 0 ? cached_row : longest_row;
+    row_length_ = along_.extent;
+    if (row_length_ > limit) {
+      row_length_ = divide_up(along_.extent, divide_up(along_.extent, limit)); // Equal tiles share evenly.
+      tiles_in_sheet_ = divide_up(along_.extent, row_length_);
+    }
+  }
+
+  dimension<Operands> along_;
+  dimension<Operands> across_;
+  index_space<Operands, Capacity> sheets_;
+  index_t row_length_;
+  index_t tiles_in_sheet_ = 1;
+};
+
+/// Calls `visit` with tiles that cover a shape, about `least_part` places or more to a thread.
+template <class Policy, int Operands, int Capacity, class Visit>
+void for_each_tile(Policy& policy, const dimensions<Operands, Capacity>& shape, index_t least_part, bool may_turn,
+                   const Visit& visit) {
+  const tiling<Operands, Capacity> tiles(shape, part_length<Policy>(shape.size(), least_part), may_turn);
+  for_each_part(policy, tiles.rows(), divide_up(least_part, tiles.row_length()),
+                [tiles, visit](index_t begin, index_t end) { tiles.for_each(begin, end, visit); });
 }
 
-template <int Operands, class Source, class Accumulator, class Along>
-__attribute__((always_inline)) inline void add_along(const Accumulator& accumulator, typename Accumulator::state& state,
-                                                     const Source& source, offsets<Operands>& start,
-                                                     const offsets<Operands>& step, const Along& along) {
-  const int held = along.holds(Along::count - 1) ? Along::count : along.held;
-  const strided_slots<Operands, Along::count> mine{{start, step, held, along.first}};
-  accumulator.add(state, mine, source.fetch(mine));
-  start.add(Along::count, step);
-}
-
-/// `Widest` results at most advance together, so that each cache line is read once where they interleave in memory.
-template <int Widest, int Operands, int Capacity, class Source, class Accumulator, class Sink>
-void reduce_segments_part(index_t begin, index_t end, index_t width, const index_space<Operands, Capacity>& results,
-                          dimension<Operands> axis, Source source, Accumulator accumulator, Sink sink) {
-  typename Accumulator::state states[Widest];
-  offsets<Operands> starts[Widest];
-  for (; begin < end; begin += width) {
-    const index_t group = Widest == 1 ? 1 : smaller(width, end - begin);
-    for (index_t i = 0; i < group; ++i) {
-      states[i] = accumulator.initial();
-      starts[i] = results.at(begin + i);
-    }
-    for_each_batch<largest_batch>(0, axis.extent, [&](const auto& along) __attribute__((always_inline)) {
-      for (index_t i = 0; i < group; ++i) {
-        add_along(accumulator, states[i], source, starts[i], axis.strides, along);
-      }
-    });
-    for (index_t i = 0; i < group; ++i) {
-      const auto result = accumulator.finish(states[i]);
-      sink.store(strided_slots<Operands, 1>{{starts[i], {}, 1}}, [&](int) { return result; });
+/// The loops work on copies, which stores cannot alias.
+template <int Operands, class Source, class Sink>
+void map_tile(const tile<Operands>& given_places, const Source& given_source, const Sink& given_sink) {
+  auto [start, along, across] = given_places;
+  const Source source = given_source;
+  const Sink sink = given_sink;
+  for (index_t row = 0; row < across.extent; ++row, start.add(1, across.strides)) {
+    auto slot = slot_at(start);
+    for (index_t k = 0; k < along.extent; ++k, slot.start.add(1, along.strides)) {
+      sink.store(slot, source.fetch(slot));
     }
   }
 }
 
-template <class Policy, int Operands, int Capacity, class Source, class Accumulator, class Sink>
-void reduce_segments(Policy& policy, const segments<Operands, Capacity>& shape, const Source& source,
-                     const Accumulator& accumulator, const Sink& sink) {
-  constexpr int widest_group = 64;
-  const index_space<Operands, Capacity> results(shape.kept);
-  const index_t width = smaller(shape.interleaved(), index_t{widest_group});
-  for_each_part(policy, results.size, width, [&](index_t begin, index_t end) {
-    // One result at a time stays in registers.
-    if (width == 1) {
-      reduce_segments_part<1>(begin, end, width, results, shape.axis, source, accumulator, sink);
-    } else {
-      reduce_segments_part<widest_group>(begin, end, width, results, shape.axis, source, accumulator, sink);
-    }
-  });
+template <class Policy, int Operands, int Capacity, class Source, class Sink>
+void map_strided(Policy& policy, const dimensions<Operands, Capacity>& shape, const Source& source, const Sink& sink) {
+  host::for_each_tile(policy, shape, least_map_part, true,
+                      [source, sink](const tile<Operands>& places) { host::map_tile(places, source, sink); });
 }
 
 } // namespace argand::detail::host

@@ -37,20 +37,26 @@ template <class Policy, class Work> void for_each_index(Policy& policy, index_t 
 }
 
 inline constexpr index_t least_map_part = 256;
+inline constexpr index_t least_reduce_part = 2048;
 
-inline unsigned host_threads() {
-  static const unsigned count = std::thread::hardware_concurrency();
+inline index_t host_threads() {
+  static const index_t count = larger(std::thread::hardware_concurrency(), 1U);
   return count;
+}
+
+/// A multiple of `least_length`. Long parts run fastest, and these are still enough to share evenly.
+template <class Policy> index_t part_length(index_t n, index_t least_length) {
+  return is_sequential_v<Policy> ? n : divide_up(n, host_threads() * 8 * least_length) * least_length;
 }
 
 /// Calls `work(begin, end)` on parts of [0, n), for work whose result does not depend on where the parts are cut.
 template <class Policy, class Work> void for_each_part(Policy& policy, index_t n, index_t least_length, Work work) {
   if constexpr (!is_sequential_v<Policy>) {
     if (n > least_length) {
-      // Long parts run fastest, and these are still enough to share evenly.
-      const index_t most_parts = larger(index_t{host_threads()}, index_t{1}) * 8;
-      const chunks parts(n, divide_up(n, most_parts * least_length) * least_length);
-      return for_each_index(policy, parts.count(), [&](index_t part) { work(parts.begin(part), parts.end(part)); });
+      const chunks parts(n, part_length<Policy>(n, least_length));
+      // Copies, because each reference that a thread follows into the caller's stack is a miss in its cache.
+      return for_each_index(policy, parts.count(),
+                            [parts, work](index_t part) { work(parts.begin(part), parts.end(part)); });
     }
   }
   work(0, n);
