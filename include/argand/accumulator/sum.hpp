@@ -12,7 +12,7 @@
 // state's elements followed by x.
 #pragma once
 
-#include <argand/accumulator/pairwise.hpp>
+#include <argand/accumulator/batch_sum.hpp>
 #include <argand/scalar/functors.hpp>
 #include <argand/source/sources.hpp>
 
