@@ -22,6 +22,8 @@ target_link_libraries(host_bench PRIVATE argand_development benchmark::benchmark
 
 set(run Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/run.py)
 set(report Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/report.py)
-add_custom_target(run_bench COMMAND ${run} $<TARGET_FILE:argand_bench> COMMAND ${report} USES_TERMINAL)
-add_custom_target(run_host_bench COMMAND ${run} $<TARGET_FILE:host_bench> --name host COMMAND ${report}
-                  USES_TERMINAL)
+set(profile Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/busiest_units.py)
+add_custom_target(run_bench COMMAND ${run} $<TARGET_FILE:argand_bench> COMMAND ${profile} $<TARGET_FILE:argand_bench>
+                  COMMAND ${report} USES_TERMINAL)
+add_custom_target(run_host_bench COMMAND ${run} $<TARGET_FILE:host_bench> --name host --no-frameworks
+                  COMMAND ${report} USES_TERMINAL)

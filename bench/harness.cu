@@ -2,6 +2,7 @@
 #include <harness.hpp>
 
 #include <benchmark/benchmark.h>
+#include <cuda_profiler_api.h>
 #include <thrust/execution_policy.h>
 #include <thrust/inner_product.h>
 #include <thrust/tabulate.h>
@@ -17,6 +18,7 @@ namespace {
 
 constexpr int rounds = 9;
 bool any_wrong = false;
+bool only_profile = false;
 std::vector<std::shared_ptr<void>> memory_of_row;
 
 std::vector<void (*)()>& adders() {
@@ -100,6 +102,19 @@ void time_row(benchmark::State& state, const std::function<row(index_t)>& make, 
   state.counters["us:floor"].value += timed.bytes / rate;
 }
 
+/// Shows a profiler one warm call of argand's, and then the empty kernel to mark its end.
+void profile_row(benchmark::State& state, const std::function<row(index_t)>& make, index_t n) {
+  memory_of_row.clear();
+  const auto run = make(n).contenders.at(0).run;
+  run();
+  check(cudaProfilerStart());
+  run();
+  launch_and_wait();
+  check(cudaProfilerStop());
+  while (state.KeepRunning()) {
+  }
+}
+
 template <class R> struct uniform_part {
   std::uint64_t seed;
   __host__ __device__ R operator()(std::uint64_t i) const {
@@ -140,7 +155,7 @@ void add_rows(const std::string& op, const std::string& type, const std::vector<
               const std::function<row(index_t)>& make) {
   const std::string prefix = op + "/" + type + "/";
   for (const index_t n : sizes) {
-    benchmark::RegisterBenchmark((prefix + std::to_string(n)).c_str(), time_row, make, n)
+    benchmark::RegisterBenchmark((prefix + std::to_string(n)).c_str(), only_profile ? profile_row : time_row, make, n)
         ->Iterations(rounds)
         ->UseManualTime()
         ->Unit(benchmark::kMicrosecond);
@@ -259,7 +274,8 @@ rows::rows(void (*add)()) noexcept { adders().push_back(add); }
 
 int main(int argc, char** argv) {
   benchmark::Initialize(&argc, argv);
-  if (benchmark::ReportUnrecognizedArguments(argc, argv)) {
+  bench::only_profile = argc == 2 && std::string(argv[1]) == "--profile";
+  if (!bench::only_profile && benchmark::ReportUnrecognizedArguments(argc, argv)) {
     return 1;
   }
   for (const auto add : bench::adders()) {

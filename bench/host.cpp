@@ -234,6 +234,7 @@ template <class Z, class Policy> void add_all(const std::string& system, Policy 
   // Threads would race in Thrust's loop.
   if constexpr (std::is_same_v<const Policy, decltype(thrust::host)>) {
     add_scatter<Z>(system, policy, 1000);
+    add_scatter<Z>(system, policy, 1000003);
   }
 }
 

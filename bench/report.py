@@ -11,6 +11,7 @@ from pathlib import Path
 Row = dict[str, str]
 
 ROOT = Path(__file__).parent.parent
+RESULTS = ROOT / "bench" / "results"
 PAGE = ROOT / "docs" / "benchmarks.md"
 CHART = ROOT / "docs" / "speed.svg"
 
@@ -40,8 +41,8 @@ CHARTED = [
 ]
 
 
-def read(name: str) -> list[Row]:
-    with (ROOT / "bench" / "results" / f"{name}.csv").open() as file:
+def read(name: str, folder: Path = RESULTS) -> list[Row]:
+    with (folder / f"{name}.csv").open() as file:
         return list(csv.DictReader(file))
 
 
@@ -56,6 +57,10 @@ def speedup(row: Row) -> float:
 
 def over_floor(row: Row) -> float:
     return float(row["argand_us"]) / float(row["floor_us"])
+
+
+def is_behind(row: Row) -> bool:
+    return speedup(row) < 0.97 or over_floor(row) > 1.10
 
 
 def markdown(header: list[str], lines: list[list[str]]) -> str:

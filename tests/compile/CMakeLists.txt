@@ -30,7 +30,7 @@ refused(by_nvcc ALGORITHMS HOST_OPERATOR "calling a __host__ function")
 refused(by_nvcc ALGORITHMS FUNCTION_POINTER "a function pointer cannot be called on the device")
 refused(by_nvcc ALGORITHMS HIDDEN_RESULT "give it a trailing return type")
 
-add_library(ptx_subjects OBJECT scalar_cost.cu library_kernels.cu)
+add_library(ptx_subjects OBJECT scalar_cost.cu library_kernels.cu other_kernels.cu)
 target_link_libraries(ptx_subjects PRIVATE argand_development)
 set_target_properties(ptx_subjects PROPERTIES CUDA_PTX_COMPILATION ON CUDA_ARCHITECTURES 90-virtual)
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <fstream>
 #include <map>
+#include <set>
 #include <sstream>
 #include <string>
 #include <vector>
@@ -52,10 +53,26 @@ TEST_CASE("the operators, complex and the casts cost what the same arithmetic by
 
 TEST_CASE("atomic_add on cuComplex is one vector atomic") { CHECK(has(kernels().at("add_atomically"), "add.v2.f32")); }
 
+TEST_CASE("every kernel of the library waits for the one ahead before it touches global memory") {
+  std::set<std::string> checked;
+  for (const auto& [name, code] : kernels()) {
+    const auto end = name.find("_kernelI");
+    if (name.rfind("_ZN6argand", 0) == 0 && end != std::string::npos) {
+      CAPTURE(name);
+      const auto first = std::find_if(code.begin(), code.end(), [](const std::string& line) {
+        return has({line}, "griddepcontrol.wait") || (has({line}, ".global") && !has({line}, "cvta"));
+      });
+      CHECK((first != code.end() && has({*first}, "griddepcontrol.wait")));
+      checked.insert(name.substr(0, end));
+    }
+  }
+  CHECK(checked.size() == 14);
+}
+
 TEST_CASE("cuComplex kernels load 16 bytes at a time and do no double arithmetic") {
   int checked = 0;
   for (const auto& [name, code] : kernels()) {
-    if (name.find("argand") != std::string::npos) {
+    if (name.find("argand") != std::string::npos && name.find("float2") != std::string::npos) {
       CAPTURE(name);
       CHECK((has(code, "ld.global.v4.") || has(code, "ld.global.v2.u64")));
       CHECK(!has(code, ".f64"));

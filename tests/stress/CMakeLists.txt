@@ -1,8 +1,9 @@
-add_library(older_gpu OBJECT older_gpu.cu)
-target_link_libraries(older_gpu PRIVATE argand_development)
-set_target_properties(older_gpu PROPERTIES CUDA_ARCHITECTURES 75-virtual)
+add_library(other_flags OBJECT other_flags.cu)
+target_link_libraries(other_flags PRIVATE argand_development)
+target_compile_options(other_flags PRIVATE --default-stream=per-thread)
+set_target_properties(other_flags PROPERTIES CUDA_ARCHITECTURES 75-virtual)
 
-argand_test(stress_tests SOURCES load.cu early_start.cu LIBRARIES older_gpu Threads::Threads)
+argand_test(stress_tests SOURCES load.cu early_start.cu LIBRARIES other_flags Threads::Threads)
 argand_test(large_tests SOURCES large.cu PROPERTIES RUN_SERIAL ON)
 
 # The program exports its symbols, and without GCC's unique ones the plugin can really be unloaded.

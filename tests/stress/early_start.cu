@@ -1,5 +1,5 @@
 // argand's kernels may start before the kernel ahead of them has ended, and must still see what it writes.
-#include "older_gpu.hpp"
+#include "other_flags.hpp"
 
 #include <tensor/shapes.hpp>
 
@@ -31,19 +31,20 @@ TEST_CASE("every family waits for a kernel that lets it start early") {
   c64* const out = output.begin();
 
   // `call` leaves the sum of `terms` inputs in out[0]. Its first run loads the kernel, which may wait for the device.
-  const auto sees_the_writes = [&](int64_t terms, const std::function<void()>& call) {
+  const auto sees_the_writes = [&](int64_t terms, const std::function<void()>& call,
+                                   cudaStream_t stream = cudaStreamLegacy) {
     for (const float value : {1.0F, 2.0F}) {
       test::check(cudaMemset(out, 0, sizeof(c64)));
-      write_late<<<1, 256>>>(x, n, {value, 0});
+      write_late<<<1, 256, 0, stream>>>(x, n, {value, 0});
       call();
     }
     return widen(output.read()[0]) == wide(2 * terms);
   };
   const auto across = cuda::std::mdspan<c64, cuda::std::dextents<int64_t, 2>, cuda::std::layout_left>(x, side, side);
   CHECK(sees_the_writes(1, [&] { argand::copy(policy, x, x + n, out); }));
-  CHECK(sees_the_writes(1, [&] { copy_for_an_older_gpu(x, n, out); }));
+  CHECK(sees_the_writes(1, [&] { copy_with_other_flags(x, n, out); }, cudaStreamPerThread));
   CHECK(sees_the_writes(1, [&] { argand::copy(policy, row_major(x, 2, 2), row_major(out, 2, 2)); }));
-  CHECK(sees_the_writes(1, [&] { argand::copy(policy, row_major(x, 1, side), row_major(out, side, side)); }));
+  CHECK(sees_the_writes(1, [&] { argand::copy(policy, row_major(x, 100, 1, 40), row_major(out, 100, 40, 40)); }));
   CHECK(sees_the_writes(1, [&] { argand::copy(policy, across, row_major(out, side, side)); }));
   CHECK(sees_the_writes(1, [&] { argand::inclusive_scan(policy, x, x + n, out); }));
   CHECK(sees_the_writes(n, [&] { argand::reduce_into(policy, x, x + n, out); }));
@@ -57,6 +58,16 @@ TEST_CASE("every family waits for a kernel that lets it start early") {
       n, [&] { argand::scatter_add(policy, x, x + n, indices.begin(), out, out + 1, rejected.begin()); }));
   CHECK(sees_the_writes(
       n, [&] { argand::scatter_add_atomic(policy, x, x + n, indices.begin(), out, out + 1, rejected.begin()); }));
+}
+
+TEST_CASE("stream 0 is the per-thread stream in a file compiled for that") {
+  const auto policy = test::device::policy();
+  const test::array<test::device, c64> x(2);
+  argand::fill(policy, x.begin(), x.end(), 1);
+  const test::graph graph(cudaStreamPerThread, [&] { copy_with_other_flags(x.begin(), 1, x.begin() + 1); });
+  argand::fill(policy, x.begin(), x.begin() + 1, 2);
+  graph.launch(cudaStreamPerThread);
+  CHECK(widen(x.read()[1]) == wide(2));
 }
 
 TEST_CASE("a captured graph has only ordinary edges") {

@@ -2,7 +2,7 @@
 
 namespace {
 
-constexpr int64_t largest_small = 1 << 17; // The GPU has a kernel of its own for arrays up to this size.
+constexpr int64_t largest_small = 1 << 17; // Up to this, or 2^21 for a plain matrix, the GPU needs no plan.
 
 template <class System, class Z>
 void check_product(const shape<4>& left, const shape<4>& right, const shape<4>& out, size_t offset) {
@@ -47,10 +47,20 @@ TEST_ON_ALL_SYSTEMS("transform over random shapes, layouts and broadcasts") {
   }
 }
 
-TEST_ON_ALL_SYSTEMS("a large matrix by a row, and by a column") {
+TEST_ON_ALL_SYSTEMS("a large matrix by a row and by a column, with padded rows, and a large strided vector") {
   const shape<4> matrix({1, 1, 1501, 1403});
   check_product<TestType, c64>(matrix, shape<4>({1, 1, 1, 1403}), matrix, 0);
   check_product<TestType, c64>(matrix, shape<4>({1, 1, 1501, 1}), matrix, 4);
+  shape<4> padded = matrix;
+  padded.strides[2] = 1406;
+  padded.span = int64_t{1501} * 1406;
+  check_product<TestType, c64>(padded, matrix, matrix, 0);
+  check_product<TestType, c64>(matrix, matrix, padded, 0);
+  const shape<4> vector({1, 1, 1, matrix.span});
+  shape<4> every_other = vector;
+  every_other.strides[3] = 2;
+  every_other.span *= 2;
+  check_product<TestType, c64>(every_other, vector, vector, 0);
 }
 
 TEST_ON_ALL_SYSTEMS("a transpose of either input or both, with sides around those of a tile") {

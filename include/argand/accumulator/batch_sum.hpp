@@ -12,23 +12,6 @@ ARGAND_INLINE auto batch_sum(const Slots& /*slots*/, const Term& term) {
   return pairwise_sum<Slots::count>(term);
 }
 #else
-/// Reals that a loop fills, which a host compiler vectorises, and that are then read a pack at a time.
-template <class R, int Count> struct packed {
-  static constexpr int packs = Count / lanes<R>;
-  R items[Count];
-
-  ARGAND_INLINE pack<R> operator()(int which) const {
-    pack<R> some;
-    __builtin_memcpy(&some, items + which * lanes<R>, sizeof some);
-    return some;
-  }
-  [[nodiscard]] ARGAND_INLINE pack<R> sum_of_packs() const { return pairwise_sum<packs>(*this); }
-  [[nodiscard]] ARGAND_INLINE R sum() const {
-    const pack<R> sums = sum_of_packs();
-    return pairwise_sum<lanes<R>>([&](int lane) -> R { return sums[lane]; });
-  }
-};
-
 ARGAND_INLINE vectors_of<float>::pair sum_of_halves(pack<float> x) {
   const pack<float> sum = x + pack<float>{x[2], x[3], x[2], x[3]};
   return vectors_of<float>::pair{sum[0], sum[1]};
@@ -72,12 +55,6 @@ ARGAND_INLINE auto vector_sum(const Term& term, int first = 0) {
     return pairwise_sum<Count>([&](int k) __attribute__((always_inline)) { return in_register(term(first + k)); });
   }
 }
-
-// What the host's slots say of themselves. Partial ones hold their first `held` elements, and not all.
-template <class Slots, class = void> inline constexpr bool is_partial_v = false;
-template <class Slots> inline constexpr bool is_partial_v<Slots, enable_if_t<!Slots::is_whole>> = true;
-template <class Slots, class = void> inline constexpr bool is_adjacent_v = false;
-template <class Slots> inline constexpr bool is_adjacent_v<Slots, enable_if_t<Slots::is_adjacent>> = true;
 
 /// Adds `term(k)` for each slot that holds an element, and leaves the sum in a register. A partial batch goes in pieces
 /// of 1, 2, 4 and 8 terms. In that order, no term is rounded more than four times.

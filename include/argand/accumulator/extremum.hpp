@@ -1,7 +1,7 @@
 // The index of the least or the greatest element. The first index wins a tie.
 #pragma once
 
-#include <argand/accumulator/batch_sum.hpp>
+#include <argand/accumulator/pairwise.hpp>
 #include <argand/scalar/less_abs.hpp>
 #include <argand/source/batch.hpp>
 

@@ -41,4 +41,23 @@ template <int Count, int First = 0, int Stride = 1, class Term> ARGAND_INLINE au
   }
 }
 
+#ifndef __CUDA_ARCH__
+/// Reals that a loop fills, which a host compiler vectorises, and that are then read a pack at a time.
+template <class R, int Count> struct packed {
+  static constexpr int packs = Count / lanes<R>;
+  R items[Count];
+
+  ARGAND_INLINE pack<R> operator()(int which) const {
+    pack<R> some;
+    __builtin_memcpy(&some, items + which * lanes<R>, sizeof some);
+    return some;
+  }
+  [[nodiscard]] ARGAND_INLINE pack<R> sum_of_packs() const { return pairwise_sum<packs>(*this); }
+  [[nodiscard]] ARGAND_INLINE R sum() const {
+    const pack<R> sums = sum_of_packs();
+    return pairwise_sum<lanes<R>>([&](int lane) -> R { return sums[lane]; });
+  }
+};
+#endif
+
 } // namespace argand::detail

@@ -45,6 +45,13 @@ struct lone_slot {
   static constexpr ARGAND_INLINE bool holds(int /*k*/) { return true; }
 };
 
+/// The host's slots may say more. Unless `is_whole`, they hold their first `held` elements and not all. If
+/// `is_adjacent`, the elements are neighbours in memory.
+template <class Slots, class = void> inline constexpr bool is_partial_v = false;
+template <class Slots> inline constexpr bool is_partial_v<Slots, enable_if_t<!Slots::is_whole>> = true;
+template <class Slots, class = void> inline constexpr bool is_adjacent_v = false;
+template <class Slots> inline constexpr bool is_adjacent_v<Slots, enable_if_t<Slots::is_adjacent>> = true;
+
 /// The type that a kernel or a functor gets for an element of type T.
 template <class T> struct kernel_type {
   using type = T;

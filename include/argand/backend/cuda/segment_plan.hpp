@@ -71,9 +71,14 @@ struct segment_plan {
     const index_t contiguous =
         smaller(divide_up(length * element_bytes, 2 * sector), divide_up(sector, interleaved * element_bytes));
     const index_t in_a_sum = element_bytes <= 8 ? 13 : 7;
-    const bool merges_cost_most = interleaved >= warp || (sizes.fits_cache() && length > 256 && length <= 2048);
-    const index_t most_each = merges_cost_most ? 4 * batch : in_a_sum * (merges_slowly ? 2 : 1);
-    const index_t lanes = larger(contiguous, divide_up(length, most_each));
+    const index_t most_each = interleaved >= warp ? 4 * batch : in_a_sum * (merges_slowly ? 2 : 1);
+    // From the cache, a few warps on each multiprocessor keep up, and more lanes would only add merges.
+    constexpr index_t enough_threads = 24 << 10;
+    const index_t in_cache =
+        smaller(std::max({divide_up(enough_threads, results), divide_up(length, index_t{4} * batch),
+                          2 * sector / (interleaved * element_bytes)}),
+                divide_up(length, index_t{batch}));
+    const index_t lanes = larger(contiguous, sizes.fits_cache() ? in_cache : divide_up(length, most_each));
 
     // With few results, slices of the axis make enough blocks to fill a large GPU once, or more often for a large
     // input.

@@ -24,10 +24,10 @@ struct stream {
   mutable std::optional<bool> known_capturing{};
 
   template <class Policy> static stream of(Policy policy) {
-    return {thrust::cuda_cub::stream(policy), thrust::cuda_cub::must_perform_optional_synchronization(policy)};
+    return {named(thrust::cuda_cub::stream(policy)), thrust::cuda_cub::must_perform_optional_synchronization(policy)};
   }
 
-  /// Asking also makes the device's context current. It throws for the default stream while a blocking stream is under
+  /// Asking also makes the device's context current. It throws for the legacy stream while a blocking stream is under
   /// capture, where a launch would break that capture.
   [[nodiscard]] bool is_capturing() const {
     if (!known_capturing) {
@@ -79,6 +79,15 @@ struct stream {
   }
 
 private:
+  /// What stream 0 means depends on how the caller's file is compiled, and the driver cannot know that.
+  __attribute__((always_inline)) static cudaStream_t named(cudaStream_t given) {
+#ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
+    return given != nullptr ? given : cudaStreamPerThread;
+#else
+    return given != nullptr ? given : cudaStreamLegacy;
+#endif
+  }
+
   ARGAND_NOT_EXPORTED void launch_with(const void* kernel, grid blocks, int threads, void** arguments) const {
     require_launchable(blocks.x);
     const bool capturing = is_capturing();

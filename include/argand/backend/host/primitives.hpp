@@ -48,7 +48,7 @@ auto accumulate_part(index_t begin, index_t end, const Source& given_source, con
 
 template <class Policy, class Source, class Accumulator>
 auto reduce(Policy& policy, index_t n, const Source& source, const Accumulator& accumulator) {
-  const chunks parts(n, least_reduce_part);
+  const chunks parts(n, least_reduce_part); // They depend on n alone, so no result depends on the number of threads.
   const auto state_of = [&](index_t part) {
     return host::accumulate_part(parts.begin(part), parts.end(part), source, accumulator);
   };

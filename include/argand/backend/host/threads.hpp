@@ -17,7 +17,7 @@ inline constexpr bool is_sequential_v =
     is_same_v<const Policy, const decltype(thrust::seq)> || is_same_v<const Policy, const decltype(thrust::cpp::par)> ||
     is_same_v<Policy, thrust::cpp::tag>;
 
-/// [0, n) cut into chunks whose bounds depend on n alone, so that no result depends on the number of threads.
+/// [0, n) cut into chunks of one length.
 struct chunks {
   static constexpr index_t most = 1024;
   index_t n;

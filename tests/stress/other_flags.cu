@@ -1,4 +1,4 @@
-#include "older_gpu.hpp"
+#include "other_flags.hpp"
 
 #include <argand/algorithm/transform.hpp>
 
@@ -11,6 +11,6 @@ struct same {
 
 } // namespace
 
-void copy_for_an_older_gpu(const cuComplex* x, std::int64_t n, cuComplex* out) {
-  argand::transform(thrust::device, x, x + n, out, same{});
+void copy_with_other_flags(const cuComplex* x, std::int64_t n, cuComplex* out) {
+  argand::transform(thrust::cuda::par_nosync.on(nullptr), x, x + n, out, same{});
 }
