@@ -23,7 +23,15 @@ def kernels_of_each(program: Path, rows: list[report.Row]) -> list[list[report.R
     names = "|".join(re.sub(r"[\^+.()]", r"\\\g<0>", f"{row['op']}/{row['type']}/{row['n']}/") for row in rows)
     options = "--csv --page raw --print-units base --profile-from-start off --clock-control none --cache-control none"
     metrics = ",".join([DURATION, *UNITS.values()])
-    command = ["ncu", *options.split(), "--metrics", metrics, program, "--profile", f"--benchmark_filter=^({names})"]
+    command = [
+        "ncu",
+        *options.split(),
+        "--metrics",
+        metrics,
+        str(program),
+        "--profile",
+        f"--benchmark_filter=^({names})",
+    ]
     output = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
     _units, *launches = csv.DictReader(io.StringIO(output[output.index('"ID"') :]))
     kernels: list[list[report.Row]] = [[]]
