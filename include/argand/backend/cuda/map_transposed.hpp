@@ -139,7 +139,8 @@ bool try_map_transposed(const stream& on, const dimensions<Operands, Capacity>& 
   // Tiles that share sectors of the input must follow each other soon, or those are read twice.
   const bool across_first = written.extent > 8 * across.extent;
   // Stores suffer from short pieces that share sectors, and most if the other half of a sector comes much later.
-  const int piece_bytes = rows_share_sectors ? (across_first && across.extent > 512 ? 1024 : 512) : 256;
+  const int sharing_bytes = across_first && across.extent > 512 ? 1024 : 512;
+  const int piece_bytes = rows_share_sectors ? sharing_bytes : 256;
   const auto lengths =
       tile_lengths(written.extent, across.extent, per_thread, std::clamp(piece_bytes / Sink::widest, 32, 128));
   if (lengths[0] * lengths[1] < transposing_threads * per_thread / 2) {

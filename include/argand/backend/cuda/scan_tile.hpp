@@ -13,9 +13,9 @@ template <class Source, class Value, class Sink, bool Long> struct scan_shape {
   // the speed of a copy with the largest tiles that fit the 64 KB of shared memory that every GPU from sm_70 on has.
   static constexpr bool is_long = Long;
   static constexpr bool has_short_runs = !Long && sizeof(Value) <= 8;
-  static constexpr int threads = Long ? 224 : (has_short_runs ? 256 : 128);
-  static constexpr int residents = Long ? 3 : (has_short_runs ? 4 : 5); ///< Blocks to a multiprocessor.
   static constexpr int run_bytes = has_short_runs ? 128 : 256;
+  static constexpr int threads = (Long ? 56 << 10 : 32 << 10) / run_bytes;
+  static constexpr int residents = Long ? 3 : 5 - int{has_short_runs}; ///< Blocks to a multiprocessor.
 
   static constexpr int widest = larger(larger(Source::widest, Sink::widest), static_cast<int>(sizeof(Value)));
   static constexpr int run = power_of_two_within(run_bytes / larger(static_cast<int>(sizeof(Value)), 8));

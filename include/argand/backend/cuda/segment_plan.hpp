@@ -49,9 +49,11 @@ struct segment_plan {
   /// Whether a thread takes a result alone, with no plan. A warp that reads rows further apart thrashes the L1 cache.
   static bool is_short(const segment_sizes& sizes) {
     constexpr index_t longest_row = 96;
-    const index_t batches = sizes.is_small() ? 2 : (sizes.fits_cache() ? 4 : 1);
-    return sizes.length <= batches * batch &&
-           (sizes.is_small() || sizes.interleaved > 1 || sizes.length * sizes.element_bytes <= longest_row);
+    if (sizes.is_small()) {
+      return sizes.length <= index_t{2} * batch;
+    }
+    return sizes.length <= (sizes.fits_cache() ? 4 * batch : batch) &&
+           (sizes.interleaved > 1 || sizes.length * sizes.element_bytes <= longest_row);
   }
 
   /// `state_bytes` is the scratch for one slice of one result.

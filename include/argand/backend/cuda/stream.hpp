@@ -21,7 +21,7 @@ struct grid {
 struct stream {
   cudaStream_t handle;
   bool waits; ///< False under par_nosync.
-  mutable std::optional<bool> known_capturing{};
+  mutable std::optional<bool> known_capturing = std::nullopt;
 
   template <class Policy> static stream of(Policy policy) {
     return {named(thrust::cuda_cub::stream(policy)), thrust::cuda_cub::must_perform_optional_synchronization(policy)};
