@@ -5,7 +5,7 @@ import csv
 import re
 import sys
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 Row = dict[str, str]
@@ -106,6 +106,41 @@ def interfaces(rows: list[Row]) -> str:
     )
 
 
+def family(row: Row) -> str:
+    """The algorithm, whatever its shape, interface or data."""
+    if "counting_iterator" in row["op"]:
+        return "through a counting_iterator"
+    return "scans" if "scan" in row["op"] else row["op"].split()[0]
+
+
+def span(values: Iterable[float], form: str) -> str:
+    ordered = sorted(values)
+    return " to ".join(dict.fromkeys(format(value, form) for value in (ordered[0], ordered[-1])))
+
+
+def limits(rows: list[Row]) -> str:
+    """The rows that are behind, by family and by the unit that they keep above 85% of its peak, if there is one."""
+    units = {(row["op"], row["type"], row["n"]): row for row in read("h100_units")}
+    groups: dict[tuple[str, str], list[Row]] = defaultdict(list)
+    for row in filter(is_behind, rows):
+        busiest = units[row["op"], row["type"], row["n"]]
+        groups[family(row), busiest["unit"] if int(busiest["percent"]) > 85 else "none"].append(row | busiest)
+    return markdown(
+        ["family", "unit above 85%", "rows", "n", "speed over the peer", "time over the floor", "busiest unit, %"],
+        [
+            [
+                *key,
+                str(len(group)),
+                span((int(row["n"]) for row in group), "d"),
+                span(map(speedup, group), ".2f"),
+                span(map(over_floor, group), ".2f"),
+                span((int(row["percent"]) for row in group), "d"),
+            ]
+            for key, group in sorted(groups.items(), key=lambda item: (item[0][0].lower(), item[0][1]))
+        ],
+    )
+
+
 def sections() -> dict[str, str]:
     rows = read("h100")
     behind = sum(speedup(row) < 0.97 for row in rows)
@@ -114,6 +149,7 @@ def sections() -> dict[str, str]:
     made = {
         "summary": f"Of {len(rows)} rows, {near} are within 1.10x of the floor, {ahead} are at least 2x as fast as the "
         f"fastest peer,\nand {behind} are slower than 0.97x of it.\n",
+        "limits": limits(rows),
         "host": table(read("host"), lambda row: f"{float(row['argand_us']):.1f} ({speedup(row):.2f}x)"),
         "interfaces": interfaces([row for row in rows if " through " in row["op"]]),
     }
