@@ -51,16 +51,27 @@ template <class Z> struct loop_sum {
   }
 };
 
-template <class Z> struct loop_largest_norm {
+template <class Z> struct loop_argmax {
+  box shape;
+  const Z* x;
+  __device__ index_t operator()(index_t result) const {
+    real_of<Z> largest = -1;
+    index_t found = 0;
+    for (index_t j = 0, i = shape.at(result, 0); j < shape.length; ++j, i += shape.inner) {
+      const auto norm = squared_modulus<Z>{}(x[i]);
+      found = norm > largest ? j : found;
+      largest = max(largest, norm);
+    }
+    return found;
+  }
+};
+
+template <class Z> struct norm_found {
   box shape;
   const Z* x;
   const index_t* found;
   __device__ real_of<Z> operator()(index_t result) const {
-    real_of<Z> largest = 0;
-    for (index_t j = 0, i = shape.at(result, 0); found == nullptr && j < shape.length; ++j, i += shape.inner) {
-      largest = max(largest, squared_modulus<Z>{}(x[i]));
-    }
-    return found == nullptr ? largest : squared_modulus<Z>{}(x[shape.at(result, found[result])]);
+    return squared_modulus<Z>{}(x[shape.at(result, found[result])]);
   }
 };
 
@@ -140,15 +151,19 @@ template <class Z> row argmax_row(const box& shape) {
   using R = real_of<Z>;
   const auto data = arrays_of<Z>();
   auto* const found = reinterpret_cast<index_t*>(data.out);
-  R* const expected = argand::pointer_cast<R>(data.reference);
-  R* const reached = expected + shape.results();
+  auto* const expected = reinterpret_cast<index_t*>(data.reference);
   const contender ours{"argand", [=] { argand::argmax_axis(device, shape.in(data.x), 1, shape.out(found)); }};
-  const contender theirs = loop_peer(expected, shape, loop_largest_norm<Z>{shape, data.x, nullptr});
+  const contender theirs = loop_peer(expected, shape, loop_argmax<Z>{shape, data.x});
+  // The loop ranks by a rounded norm, so the check is on the size of what was found.
   return {bytes_in<Z>(1, shape.size()) + bytes_in<index_t>(1, shape.results()), {ours, theirs}, [=] {
-            ours.run();
-            theirs.run();
-            loop_peer(reached, shape, loop_largest_norm<Z>{shape, data.x, found}).run();
-            return agree(reached, expected, shape.results(), 2);
+            arena memory;
+            const auto norms_at = [&](const contender& finder, const index_t* indices) {
+              R* const norms = memory.take<R>(shape.results());
+              finder.run();
+              loop_peer(norms, shape, norm_found<Z>{shape, data.x, indices}).run();
+              return norms;
+            };
+            return agree(norms_at(ours, found), norms_at(theirs, expected), shape.results(), 2);
           }};
 }
 

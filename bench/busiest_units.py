@@ -22,6 +22,7 @@ def kernels_of_each(program: Path, rows: list[report.Row]) -> list[list[report.R
     """Nsight Compute's figures for the kernels of each row. The rows are in the order that the program runs them."""
     names = "|".join(re.sub(r"[\^+.()]", r"\\\g<0>", f"{row['op']}/{row['type']}/{row['n']}/") for row in rows)
     options = "--csv --page raw --print-units base --profile-from-start off --clock-control none --cache-control none"
+    options += " --replay-mode application"  # Replaying each kernel would save and restore the GPU's memory.
     metrics = ",".join([DURATION, *UNITS.values()])
     command = [
         "ncu",

@@ -22,6 +22,7 @@ class Framework:
     prepare: Callable[[Callable[..., Any]], Callable[..., Any]]
     """Turns a function of arrays into one that returns when its result is ready."""
     contiguous: Callable[[Any], Any]
+    """A row-major copy, even of an array that is row-major already."""
 
 
 def pytorch() -> Framework:
@@ -31,7 +32,7 @@ def pytorch() -> Framework:
         torch,
         lambda n, kind: torch.randn(n, dtype=getattr(torch, kind), device="cuda"),
         lambda work: lambda *arrays: (work(*arrays), torch.cuda.synchronize()),
-        lambda array: array.contiguous(),
+        lambda array: array.clone(memory_format=torch.contiguous_format),
     )
 
 
@@ -42,7 +43,7 @@ def cupy() -> Framework:
         cp,
         lambda n, kind: cp.random.rand(2 * n).view("complex128").astype(kind),
         lambda work: lambda *arrays: (work(*arrays), cp.cuda.runtime.deviceSynchronize()),
-        cp.ascontiguousarray,
+        lambda array: array.copy(order="C"),
     )
 
 

@@ -211,8 +211,10 @@ template <class Z, class Policy> void add_scatter(const std::string& system, Pol
   const auto drawn = std::make_shared<std::vector<int>>(longest);
   std::generate(drawn->begin(), drawn->end(), [&] { return std::uniform_int_distribution<int>(0, bins - 1)(engine); });
   PAIR("scatter_add to " + std::to_string(bins),
-       (argand::scatter_add(policy, x, end, drawn->data(), out, out + bins), out[drawn->front()]),
-       (thrust::for_each_n(policy, thrust::counting_iterator<long>(0), end - x,
+       (out[drawn->front()] = {}, argand::scatter_add(policy, x, end, drawn->data(), out, out + bins),
+        out[drawn->front()]),
+       (out[drawn->front()] = {},
+        thrust::for_each_n(policy, thrust::counting_iterator<long>(0), end - x,
                            [=, indices = drawn->data()](long i) { out[indices[i]] += x[i]; }),
         out[drawn->front()]));
 }

@@ -38,7 +38,7 @@ struct segment_sizes {
   /// Whether latency counts for more than the use of memory.
   [[nodiscard]] bool is_small() const { return bytes() <= index_t{2} << 20; }
   /// Whether it may be in the L2 cache, which instructions then struggle to keep up with.
-  [[nodiscard]] bool fits_cache() const { return bytes() <= index_t{32} << 20; }
+  [[nodiscard]] bool fits_cache() const { return bytes() <= index_t{40} << 20; }
 };
 
 struct segment_plan {
@@ -52,7 +52,7 @@ struct segment_plan {
     if (sizes.is_small()) {
       return sizes.length <= index_t{2} * batch;
     }
-    return sizes.length <= (sizes.fits_cache() ? 4 * batch : batch) &&
+    return sizes.length <= (sizes.fits_cache() ? 4 * batch : batch + batch / 2) &&
            (sizes.interleaved > 1 || sizes.length * sizes.element_bytes <= longest_row);
   }
 
@@ -60,9 +60,10 @@ struct segment_plan {
   static segment_plan of(const segment_sizes& sizes, index_t state_bytes, bool merges_slowly) {
     const auto [results, length, interleaved, element_bytes] = sizes;
     const index_t bytes = sizes.bytes();
-    // A small input is done soonest with one batch for each thread, and a few are sooner than a second launch.
+    constexpr index_t rounds_in_a_launch = 8; // From the cache, this many batches in turn take no longer than a launch.
+    // A small input is done soonest with one batch for each thread.
     if (const index_t batches = divide_up(length, index_t{batch});
-        sizes.is_small() && batches <= index_t{8} * most_segment_threads) {
+        sizes.is_small() && batches <= rounds_in_a_launch * most_segment_threads) {
       const int threads = batches > few_segment_threads ? most_segment_threads : few_segment_threads;
       return {team_shape::of(threads, batches, interleaved, 1), 1};
     }
@@ -92,7 +93,7 @@ struct segment_plan {
     const index_t scratch = larger(index_t{500} << 10, bytes / 256);
     const index_t wanted = std::min({enough_blocks / divide_up(results, index_t{wide.results()}), length / (2 * round),
                                      scratch / (results * state_bytes)});
-    if (wanted <= 1) {
+    if (wanted <= 1 || (sizes.fits_cache() && length <= rounds_in_a_launch * round)) {
       const bool are_few = divide_up(results, index_t{wide.results()}) <= enough_blocks;
       return {are_few ? wide : team_shape::of(few_segment_threads, lanes, interleaved, warp), 1};
     }
