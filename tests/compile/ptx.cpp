@@ -13,10 +13,14 @@ namespace {
 
 using instructions = std::vector<std::string>;
 
-/// Each kernel's instructions, without the moves and negations that the assembler folds away.
-std::map<std::string, instructions> kernels() {
+/// Each kernel's instructions, without the moves and negations that the assembler folds away. They come from every
+/// file, or from `only_file`.
+std::map<std::string, instructions> kernels(const std::string& only_file = "") {
   std::map<std::string, instructions> found;
-  for (const char* path : {PTX_FILES}) {
+  for (const std::string path : {PTX_FILES}) {
+    if (path.find(only_file, path.rfind('/')) == std::string::npos) {
+      continue;
+    }
     std::ifstream file(path);
     instructions* current = nullptr;
     for (std::string line; std::getline(file, line);) {
@@ -71,8 +75,8 @@ TEST_CASE("every kernel of the library waits for the one ahead before it touches
 
 TEST_CASE("cuComplex kernels load 16 bytes at a time and do no double arithmetic") {
   int checked = 0;
-  for (const auto& [name, code] : kernels()) {
-    if (name.find("argand") != std::string::npos && name.find("float2") != std::string::npos) {
+  for (const auto& [name, code] : kernels("library_kernels")) {
+    if (name.find("argand") != std::string::npos) {
       CAPTURE(name);
       CHECK((has(code, "ld.global.v4.") || has(code, "ld.global.v2.u64")));
       CHECK(!has(code, ".f64"));
