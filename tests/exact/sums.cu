@@ -147,6 +147,11 @@ template <class System, class R> void check_infinities() {
   CHECK(sum_of<System>(among_ones({inf, 1}, {inf, 1})) == Z(inf, 9000));
   CHECK(bits_of(sum_of<System>(among_ones({inf, -inf}, {-inf, limits<R>::max()}))) == bits_of(Z(nan, -inf)));
   CHECK(bits_of(sum_of<System>(among_ones({1, -nan}, {1, inf}))) == bits_of(Z(9000, nan)));
+  // A NaN's payload must not spill from its own part into the other.
+  R loud = nan;
+  std::memset(&loud, 0xff, sizeof loud);
+  CHECK(bits_of(sum_of<System>(values<R>(9000, {loud, 1}))) == bits_of(Z(nan, 9000)));
+  CHECK(dotc_of<System, R>({{limits<R>::denorm_min(), 1}}, {{inf, 0}}) == Z(inf, -inf));
   CHECK(bits_of(dotc_of<System, R>({{inf, 0}}, {{-2, 0}})) == bits_of(Z(-inf, nan)));
   CHECK(nrm2_of<System>(among_ones({-inf, 1}, {1, inf})) == inf);
   CHECK(std::isnan(nrm2_of<System>(among_ones({inf, 1}, {1, nan}))));

@@ -11,7 +11,7 @@ struct private_cells {
   digit_t* first;
 
   [[nodiscard]] ARGAND_INLINE digit_t add(int place, digit_t amount) const {
-    return cuda::std::exchange(first[place], first[place] + amount);
+    return cuda::std::exchange(first[place], static_cast<digit_t>(std::int64_t{first[place]} + amount));
   }
   [[nodiscard]] ARGAND_INLINE digit_t trim(int place) const {
     return cuda::std::exchange(first[place], first[place] & digit_t{radix - 1});

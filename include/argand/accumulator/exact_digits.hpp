@@ -4,10 +4,12 @@
 #include <argand/scalar/math/real/bits.hpp>
 #include <argand/source/batch.hpp>
 
+#include <cuda/std/utility>
+
 namespace argand::detail {
 
 /// A digit is signed and has 32 bits, but neighbours are only 26 apart. So a double's significand touches three
-/// digits wherever it falls, and few additions carry.
+/// digits wherever it falls, a product five, and few additions carry.
 using digit_t = std::int32_t;
 inline constexpr int digit_bits = 26;
 inline constexpr std::int64_t radix = std::int64_t{1} << digit_bits;
@@ -18,10 +20,10 @@ template <class R> inline constexpr int least_exponent = limits<R>::min_exponent
 /// The digits of sums of products of `Factors` reals of precision P, for one part or two. Each part is a row: its
 /// digits, lowest first, and then a mark for each infinity. A NaN sets both marks.
 template <class P, int Factors, int Parts> struct exact_format {
-  using precision = P;
   static constexpr int parts = Parts;
   /// Floats, and their products, are taken in as doubles. Only a product of doubles does not fit in one.
   static constexpr bool has_long_products = is_same_v<P, double> && Factors == 2;
+  static constexpr int term_bits = Factors * limits<P>::digits;
   static constexpr int lowest = Factors * least_exponent<P> - (is_same_v<P, float> ? limits<double>::digits : 0);
   /// There is room for 2^64 terms, and one more digit, which stays small and so never carries.
   static constexpr int digits = (Factors * limits<P>::max_exponent + 64 - lowest) / digit_bits + 2;
@@ -31,25 +33,10 @@ template <class P, int Factors, int Parts> struct exact_format {
   static constexpr int size = Parts * row;
 };
 
-/// A double as ±significand * 2^exponent.
-struct unpacked {
-  std::uint64_t significand;
-  int exponent;
-  bool negative;
-
-  static ARGAND_INLINE unpacked of(double x) {
-    constexpr unsigned hidden_bit = 1U << math::exponent_shift<double>;
-    const unsigned leading = math::leading_word(x);
-    const auto biased = static_cast<int>((leading & ~math::sign_mask) / hidden_bit);
-    const std::uint64_t top = leading % hidden_bit + (biased == 0 ? 0 : hidden_bit);
-    return {top << 32U | math::trailing_word(x), larger(biased - 1, 0) + least_exponent<double>,
-            math::has_minus_sign(x)};
-  }
-};
-
-/// A thread that finds a digit past 2^30 carries from it before it adds again. So this many can share digits, and
-/// each have an addition on the way, with no overflow.
-inline constexpr int most_sharers = 14;
+/// A thread that finds a digit this large carries from it before it adds again. No amount is over twice the radix, so
+/// `most_sharers` threads can each have an addition on the way, with no overflow.
+inline constexpr unsigned large_digit = 12U << digit_bits;
+inline constexpr int most_sharers = 8;
 
 /// Adds to the number in `Cells`. Their `add(place, amount)`, and `trim(place)`, which keeps the bits below the radix,
 /// both return the earlier digit, and `mark(place)` makes a cell nonzero. All three are atomic if threads share them.
@@ -57,31 +44,42 @@ inline constexpr int most_sharers = 14;
 template <class Format, class Cells> struct digit_adder {
   Cells cells;
 
-  ARGAND_INLINE void operator()(int part, double x) const {
-    unpacked term = unpacked::of(x);
-    if (!is_finite(x)) {
-      mark(part, x);
+  /// Adds a term of the format: a real of its precision, or a product of floats.
+  ARGAND_INLINE void operator()(int part, double x) const { add_double<Format::term_bits>(part, x); }
+
+  /// Adds any multiple of the least term that has up to `Bits` significant bits.
+  template <int Bits = limits<double>::digits> ARGAND_INLINE void add_double(int part, double x) const {
+    if constexpr (Format::has_long_products) {
+      (*this)(part, x, 1.0);
+    } else {
+      constexpr int count = Bits <= digit_bits ? 2 : 3;
+      const int last_bit = is_finite(x) ? larger(exponent_field(x) + 1 - Bits, +Format::lowest) : Format::lowest;
+      const position at = position_of(part, last_bit);
+      double rest = x * math::power_of_two<double>(at.shift - last_bit - (count - 1) * digit_bits);
+      digit_t amounts[count];
+      ARGAND_UNROLL
+      for (int below = 0; below < count; ++below) {
+        amounts[count - 1 - below] = take_digit(below, rest);
+      }
+      deposit(part, x, at.place, amounts);
     }
-    if constexpr (is_same_v<typename Format::precision, float>) {
-      // Only a zero, an infinity or a NaN has an exponent outside the digits.
-      term.exponent = x != 0 && is_finite(x) ? term.exponent : Format::lowest;
-    }
-    deposit(part, term);
   }
 
   /// Adds the true product, even where it would overflow or underflow.
   ARGAND_INLINE void operator()(int part, double a, double b) const {
-    if (!is_finite(a) || !is_finite(b)) {
-      mark(part, a * b);
-    }
-    constexpr int width = limits<double>::digits;
-    const unpacked x = unpacked::of(a);
-    const unpacked y = unpacked::of(b);
-    const auto product = __extension__ static_cast<unsigned __int128>(x.significand) * y.significand;
-    const std::uint64_t low = static_cast<std::uint64_t>(product) % (std::uint64_t{1} << width);
-    const bool negative = x.negative != y.negative;
-    deposit(part, unpacked{low, x.exponent + y.exponent, negative});
-    deposit(part, unpacked{static_cast<std::uint64_t>(product >> width), x.exponent + y.exponent + width, negative});
+    // Each factor is brought below 4, where its last bit is 2^-51.
+    const int of_a = nearest_normal_exponent(a);
+    const int of_b = nearest_normal_exponent(b);
+    const position at = position_of(part, of_a + of_b - 2 * fraction_bits);
+    const auto [product, error] =
+        two_product(a * math::power_of_two<double>(1 - of_a) * math::power_of_two<double>(at.shift - 2),
+                    b * math::power_of_two<double>(1 - of_b));
+    double rest = product;
+    const digit_t top = take_digit(0, rest);
+    const digit_t fourth = take_digit(1, rest);
+    const digit_t third = take_digit(2, rest, error);
+    const digit_t second = take_digit(3, rest);
+    deposit(part, product, at.place, {take_digit(4, rest), second, third, fourth, top});
   }
 
   /// The amount must be less than the radix in size.
@@ -90,7 +88,37 @@ template <class Format, class Cells> struct digit_adder {
   }
 
 private:
-  // A marked row's digits are never read, so it does no harm that the term goes into them too.
+  static constexpr int fraction_bits = limits<double>::digits - 1;
+
+  /// Where a bit lies: in which cell, and how far up in it.
+  struct position {
+    int place;
+    int shift;
+  };
+
+  static ARGAND_INLINE position position_of(int part, int exponent) {
+    const auto bit = static_cast<unsigned>(exponent - Format::lowest);
+    return {part * Format::row + static_cast<int>(bit / digit_bits), static_cast<int>(bit % digit_bits)};
+  }
+
+  static ARGAND_INLINE int exponent_field(double x) {
+    return static_cast<int>((math::leading_word(x) & ~math::sign_mask) >> math::exponent_shift<double>) -
+           math::exponent_bias<double>;
+  }
+
+  static ARGAND_INLINE int nearest_normal_exponent(double x) {
+    return smaller(larger(exponent_field(x), 1 - math::exponent_bias<double>), +math::exponent_bias<double>);
+  }
+
+  /// Takes the nearest multiple of radix^-below off the sum of `rest` and `error`, and leaves the remainder in `rest`,
+  /// exactly. Adding `rounder` rounds to that multiple, and leaves it in the last bits.
+  template <class... Error> static ARGAND_INLINE digit_t take_digit(int below, double& rest, Error... error) {
+    const double rounder = 1.5 * math::power_of_two<double>(fraction_bits - below * digit_bits);
+    const double rounded = (rest + ... + error) + rounder;
+    rest = ((rest - (rounded - rounder)) + ... + error);
+    return static_cast<digit_t>(math::trailing_word(rounded));
+  }
+
   ARGAND_INLINE void mark(int part, double x) const {
     if (!(x < 0)) {
       cells.mark(part * Format::row + Format::plus_infinity);
@@ -100,22 +128,25 @@ private:
     }
   }
 
-  ARGAND_INLINE void deposit(int part, const unpacked& x) const {
-    const auto position = static_cast<unsigned>(x.exponent - Format::lowest);
-    const int place = part * Format::row + static_cast<int>(position / digit_bits);
-    const unsigned shift = position % digit_bits;
-    const std::uint64_t upper = x.significand >> (digit_bits - shift);
-    const std::uint64_t sizes[3] = {(x.significand << shift) % radix, upper % radix, upper / radix};
-    const digit_t sign = x.negative ? -1 : 1;
-    bool any_large = false;
+  /// `term` may be scaled. If it is not finite its amounts mean nothing, and do no harm: a marked row is never read.
+  template <int Count>
+  ARGAND_INLINE void deposit(int part, double term, int place, const digit_t (&amounts)[Count]) const {
+    bool is_unusual = !is_finite(term);
     ARGAND_UNROLL
-    for (int i = 0; i < 3; ++i) {
-      any_large |= is_large(cells.add(place + i, sign * static_cast<digit_t>(sizes[i])));
+    for (int i = 0; i < Count; ++i) {
+      is_unusual |= is_large(cells.add(place + i, amounts[i]));
     }
-    carry(place, any_large ? 3 : 0);
+    if (__builtin_expect(cells.any(is_unusual), 0)) {
+      if (!is_finite(term)) {
+        mark(part, term);
+      }
+      carry(place, Count);
+    }
   }
 
-  static ARGAND_INLINE bool is_large(digit_t digit) { return static_cast<unsigned>(digit) + (1U << 30U) >= 1U << 31U; }
+  static ARGAND_INLINE bool is_large(digit_t digit) {
+    return static_cast<unsigned>(digit) + large_digit >= 2 * large_digit;
+  }
 
   // Carries from `count` digits, and on for as long as it meets large ones. The lanes of a warp leave the loop
   // together: once they part ways in a loop of atomics, nothing makes them join again.

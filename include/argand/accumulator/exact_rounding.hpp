@@ -8,6 +8,13 @@
 
 namespace argand::detail {
 
+/// ±significand * 2^exponent.
+struct unpacked {
+  std::uint64_t significand;
+  int exponent;
+  bool negative;
+};
+
 ARGAND_INLINE int leading_zeros(std::uint64_t x) {
 #ifdef __CUDA_ARCH__
   return __clzll(static_cast<long long>(x));

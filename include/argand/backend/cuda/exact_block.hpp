@@ -22,10 +22,9 @@ template <class Format> struct shared_digits {
   }
 };
 
-/// One lane's copy, which that lane of every warp shares. It is known by its address in the shared window, so that a
-/// function out of line need not work that out again.
+/// One lane's copy, which that lane of every warp shares.
 struct shared_cells {
-  unsigned first;
+  digit_t (*rows)[warp_size];
 
   [[nodiscard]] __device__ __forceinline__ digit_t add(int place, digit_t amount) const {
     return atomicAdd(at(place), amount);
@@ -36,24 +35,7 @@ struct shared_cells {
   __device__ __forceinline__ void mark(int place) const { atomicOr(at(place), 1); }
   static __device__ __forceinline__ bool any(bool condition) { return __any_sync(whole_warp, condition ? 1 : 0) != 0; }
 
-  [[nodiscard]] __device__ __forceinline__ digit_t* at(int place) const {
-    constexpr unsigned stride = sizeof(digit_t) * warp_size;
-    return static_cast<digit_t*>(__cvta_shared_to_generic(first + static_cast<unsigned>(place) * stride));
-  }
-};
-
-/// Out of line, or a batch would repeat its code dozens of times.
-template <class Format, class... Factors>
-__device__ __noinline__ void add_to_shared(shared_cells cells, int part, Factors... term) {
-  digit_adder<Format, shared_cells>{cells}(part, term...);
-}
-
-/// The whole warp makes each call.
-template <class Format> struct shared_adder {
-  shared_cells cells;
-  template <class... Factors> __device__ __forceinline__ void operator()(int part, Factors... term) const {
-    add_to_shared<Format>(cells, part, term...);
-  }
+  [[nodiscard]] __device__ __forceinline__ digit_t* at(int place) const { return rows[place] + lane_index(); }
 };
 
 /// A sum in two doubles, about 104 bits. The rounding errors of `high` are summed both upward and downward, so the
@@ -78,15 +60,16 @@ struct bracketed_sum {
 };
 
 /// One thread's accumulator for `accumulate_tiles`. It tries each batch in registers, with no branch. If any lane lost
-/// a bit, the warp sends that batch and its earlier sums to the shared digits instead.
+/// a bit, the warp sends its earlier sums, that batch and the next few to the shared digits instead.
 template <class Terms> struct register_accumulator {
   using format = typename Terms::format;
   /// One for each part, and as many again for the rounding errors of long products.
   static constexpr int sums = format::parts * (format::has_long_products ? 2 : 1);
   struct state {
     double_word<double> items[sums];
+    unsigned untried; ///< How many more batches go straight to the shared digits.
   };
-  shared_adder<format> to_shared;
+  digit_adder<format, shared_cells> to_shared; ///< The whole warp makes each call.
 
   [[nodiscard]] __device__ __forceinline__ state identity() const { return {}; }
   [[nodiscard]] __device__ __forceinline__ state initial() const { return {}; }
@@ -100,39 +83,26 @@ template <class Terms> struct register_accumulator {
     for (int k = 0; k < Slots::count; ++k) {
       values.items[k].set(terms_of<value, Slots, Values>{slots, lazy}(k));
     }
-    trial attempt;
-    ARGAND_UNROLL
-    for (int i = 0; i < sums; ++i) {
-      attempt.items[i] = bracketed_sum::of(held.items[i]);
+    if (held.untried == 0 && try_in_registers(held, values)) {
+      return;
     }
-    for_each_term(values, attempt);
-    ARGAND_UNROLL
-    for (const bracketed_sum& sum : attempt.items) {
-      attempt.is_exact &= sum.up == sum.down;
-    }
-    if (!shared_cells::any(!attempt.is_exact)) {
-      ARGAND_UNROLL
-      for (int i = 0; i < sums; ++i) {
-        held.items[i] = {attempt.items[i].high, attempt.items[i].up};
-      }
-    } else {
-      spill(held);
-      for_each_term(values, to_shared);
-      held = {};
-    }
+    held.untried = (held.untried + batches_between_trials - 1) % batches_between_trials;
+    for_each_term(opaque(values), to_shared);
   }
 
   __device__ __forceinline__ void spill(const state& held) const {
     ARGAND_UNROLL
     for (int i = 0; i < sums; ++i) {
       if (shared_cells::any(held.items[i].high != 0 || held.items[i].low != 0)) {
-        to_shared(i % format::parts, held.items[i].high);
-        to_shared(i % format::parts, held.items[i].low);
+        to_shared.add_double(i % format::parts, held.items[i].high);
+        to_shared.add_double(i % format::parts, held.items[i].low);
       }
     }
   }
 
 private:
+  static constexpr unsigned batches_between_trials = 16;
+
   struct trial {
     bracketed_sum items[sums];
     bool is_exact = true;
@@ -148,6 +118,39 @@ private:
       items[format::parts + part].add(error);
     }
   };
+
+  /// If a bit is lost, it takes in none of the values, and empties the registers.
+  template <class Values> __device__ __forceinline__ bool try_in_registers(state& held, const Values& values) const {
+    trial attempt;
+    ARGAND_UNROLL
+    for (int i = 0; i < sums; ++i) {
+      attempt.items[i] = bracketed_sum::of(held.items[i]);
+    }
+    for_each_term(values, attempt);
+    ARGAND_UNROLL
+    for (const bracketed_sum& sum : attempt.items) {
+      attempt.is_exact &= sum.up == sum.down;
+    }
+    if (shared_cells::any(!attempt.is_exact)) {
+      spill(cuda::std::exchange(held, {}));
+      return false;
+    }
+    ARGAND_UNROLL
+    for (int i = 0; i < sums; ++i) {
+      held.items[i] = {attempt.items[i].high, attempt.items[i].up};
+    }
+    return true;
+  }
+
+  /// The compiler would start the slow path's work before the trial, and run out of registers.
+  template <class Values> static __device__ __forceinline__ Values opaque(const Values& values) {
+    auto words = pieces<Values>::of(values);
+    ARGAND_UNROLL
+    for (auto& each : words.items) {
+      asm volatile("" : "+r"(each));
+    }
+    return words.value();
+  }
 
   template <class T, int Count, class Add>
   static __device__ __forceinline__ void for_each_term(const batch<T, Count>& values, Add& to) {

@@ -94,8 +94,7 @@ __global__ void __launch_bounds__(exact_threads, exact_residents<typename Terms:
   }
   const std::uint32_t tag = gridDim.x > 1 ? grid.open() : 0;
   __syncthreads();
-  const shared_cells of_lane{static_cast<unsigned>(__cvta_generic_to_shared(&digits.copies[0][lane_index()]))};
-  const register_accumulator<Terms> accumulator{{of_lane}};
+  const register_accumulator<Terms> accumulator{{{digits.copies}}};
   if (blockIdx.x == 0 && warp_index() == 0) {
     Terms::for_each(lane_index() == 0 ? init : Init{}, accumulator.to_shared);
   }
