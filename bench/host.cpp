@@ -22,7 +22,7 @@ bool any_wrong = false;
 
 constexpr auto by_norm = [](auto a, auto b) { return argand::norm(a) < argand::norm(b); };
 
-constexpr long lengths[] = {1000, 5003, 1L << 16, 777777, 1L << 22};
+constexpr long lengths[] = {1, 37, 1000, 5003, 1L << 16, 777777, 1L << 22};
 constexpr long longest = 1L << 22;
 
 /// Two inputs and an output, the same for every row and both sides. They start on different cache sets.
@@ -39,7 +39,7 @@ template <class Z> const std::array<Z*, 3>& arrays() {
 }
 
 template <class Z, class Run> double microseconds_of(const Run& run, long n) {
-  const long calls = (1L << 18) / n + 1;
+  const long calls = (1L << 18) / std::max(n, 256L) + 1;
   const auto [x, y, out] = arrays<Z>();
   const auto start = std::chrono::steady_clock::now();
   for (long call = 0; call < calls; ++call) {
@@ -58,7 +58,11 @@ template <class Z, class Run> std::complex<double> result_of(const Run& run, lon
 
 /// `ours` and `theirs` take (x, x_end, y, out), and return their result or an element that they wrote.
 template <class Z, class Ours, class Theirs> void add(const std::string& op, const Ours& ours, const Theirs& theirs) {
+  const bool is_matrix = op.find('N') != std::string::npos;
   for (const long n : lengths) {
+    if (is_matrix && n < 1000) {
+      continue;
+    }
     const auto time = [=](benchmark::State& state) {
       const auto expected = result_of<Z>(theirs, n);
       // Thrust's own float sums drift by a few parts in a thousand at the largest size.
@@ -114,7 +118,7 @@ template <class Z, class Policy> void add_same_calls(const std::string& system, 
   add<Z>(                                                                                                           \
       name + (" on " + system), [=](Z* x, Z* end, [[maybe_unused]] Z* y, [[maybe_unused]] Z* out) { return ours; }, \
       [=](Z* x, Z* end, [[maybe_unused]] Z* y, [[maybe_unused]] Z* out) { return __VA_ARGS__; })
-#define SECOND_OUTPUT(...) (__VA_ARGS__, out[1])
+#define SECOND_OUTPUT(...) (__VA_ARGS__, out[end - x > 1 ? 1 : 0])
 
 template <class Z, class Policy> void add_own_calls(const std::string& system, Policy policy) {
   using R = argand::real_t<Z>;
@@ -205,14 +209,14 @@ template <class Z, class Policy> void add_kron(const std::string& system, Policy
        })));
 }
 
-/// Thrust's loop neither checks the indices nor bounds the error.
-template <class Z, class Policy> void add_scatter(const std::string& system, Policy policy, int bins) {
+/// Thrust's loop neither checks the indices nor bounds the error. `scatter_add_atomic` does only the first.
+template <class Z, class Policy, class Scatter>
+void add_scatter(const std::string& system, Policy policy, const std::string& name, Scatter scatter, int bins) {
   std::mt19937 engine(2);
   const auto drawn = std::make_shared<std::vector<int>>(longest);
   std::generate(drawn->begin(), drawn->end(), [&] { return std::uniform_int_distribution<int>(0, bins - 1)(engine); });
-  PAIR("scatter_add to " + std::to_string(bins),
-       (out[drawn->front()] = {}, argand::scatter_add(policy, x, end, drawn->data(), out, out + bins),
-        out[drawn->front()]),
+  PAIR(name + " to " + std::to_string(bins),
+       (out[drawn->front()] = {}, scatter(policy, x, end, drawn->data(), out, out + bins), out[drawn->front()]),
        (out[drawn->front()] = {},
         thrust::for_each_n(policy, thrust::counting_iterator<long>(0), end - x,
                            [=, indices = drawn->data()](long i) { out[indices[i]] += x[i]; }),
@@ -235,8 +239,10 @@ template <class Z, class Policy> void add_all(const std::string& system, Policy 
   add_kron<Z>(system, policy, 2);
   // Threads would race in Thrust's loop.
   if constexpr (std::is_same_v<const Policy, decltype(thrust::host)>) {
-    add_scatter<Z>(system, policy, 1000);
-    add_scatter<Z>(system, policy, 1000003);
+    for (const int bins : {1000, 1000003}) {
+      add_scatter<Z>(system, policy, "scatter_add", argand::scatter_add, bins);
+      add_scatter<Z>(system, policy, "scatter_add_atomic", argand::scatter_add_atomic, bins);
+    }
   }
 }
 

@@ -150,7 +150,7 @@ def sections() -> dict[str, str]:
         "summary": f"Of {len(rows)} rows, {near} are within 1.10x of the floor, {ahead} are at least 2x as fast as the "
         f"fastest peer,\nand {behind} are slower than 0.97x of it.\n",
         "limits": limits(rows),
-        "host": table(read("host"), lambda row: f"{float(row['argand_us']):.1f} ({speedup(row):.2f}x)"),
+        "host": table(read("host"), lambda row: f"{float(format(float(row['argand_us']), '.3g')):g} ({speedup(row):.2f}x)"),
         "interfaces": interfaces([row for row in rows if " through " in row["op"]]),
     }
     rows = [row for row in rows if " through " not in row["op"]]

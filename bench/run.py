@@ -40,8 +40,8 @@ def write(times: Times, folder: Path, name: str) -> None:
             peers = {peer: time for peer, time in row.items() if peer not in ("argand", "floor")}
             fastest = min(peers, key=peers.__getitem__)
             floor = f"{row['floor']:.2f}" if "floor" in row else ""
-            best.writerow([*key, f"{row['argand']:.2f}", fastest, f"{peers[fastest]:.2f}", floor])
-            every.writerows([*key, peer, f"{time:.2f}"] for peer, time in peers.items())
+            best.writerow([*key, f"{row['argand']:.5g}", fastest, f"{peers[fastest]:.5g}", floor])
+            every.writerows([*key, peer, f"{time:.5g}"] for peer, time in peers.items())
 
 
 def main() -> None:

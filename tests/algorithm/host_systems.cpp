@@ -6,6 +6,8 @@
 #include <omp.h>
 #include <thrust/system/omp/execution_policy.h>
 
+#include <thread>
+
 namespace {
 
 /// Past every length at which the host changes its loop.
@@ -179,6 +181,19 @@ TEST_CASE("no result depends on the number of host threads") {
       CHECK(test::same_bits(results_under(thrust::omp::par), sequential));
     }
   }
+}
+
+TEST_CASE("a short range is shared among threads if its functor is slow, and each element is still visited once") {
+  omp_set_num_threads(2);
+  std::vector<int> visits(1000);
+  std::vector<int> threads(visits.size());
+  argand::tabulate(thrust::omp::par, threads.begin(), threads.end(), [&](int64_t i) {
+    std::this_thread::sleep_for(std::chrono::microseconds(1));
+    ++visits[static_cast<size_t>(i)];
+    return omp_get_thread_num();
+  });
+  CHECK(visits == std::vector<int>(visits.size(), 1));
+  CHECK(threads.back() == 1);
 }
 
 TEST_CASE("a host policy takes a plain function") {

@@ -134,6 +134,32 @@ TEST_ON_ALL_SYSTEMS("scatter_add keeps an infinity, and a rejected value writes 
   CHECK(test::same_bits(out.read(), {{-0.0F, -0.0F}, {values[3].x, 19999}}));
 }
 
+TEST_ON_ALL_SYSTEMS("scatter_add stays within its bound when every addition to a bin would round the same way") {
+  const auto policy = TestType::policy();
+  constexpr float small = 0x1.fp-25F;
+  for (const int bins : {1, 100, 100000}) {
+    for (int n = 1; n <= 40; ++n) {
+      CAPTURE(bins, n);
+      const test::array<TestType, float> x(std::vector<float>(static_cast<size_t>(n), small));
+      const test::array<TestType, int> indices(std::vector<int>(static_cast<size_t>(n), bins - 1));
+      const test::array<TestType, float> out(std::vector<float>(static_cast<size_t>(bins), 1));
+      argand::scatter_add(policy, x.begin(), x.end(), indices.begin(), out.begin(), out.end());
+      REQUIRE(std::abs(double{out.read().back()} - (1 + n * double{small})) <= 4 * 0x1p-23);
+    }
+  }
+}
+
+TEST_ON_ALL_SYSTEMS("scatter_add sums values that are wider than the output before it narrows them") {
+  const auto policy = TestType::policy();
+  const test::array<TestType, double> x(std::vector<double>{1e300, -1e300, 2});
+  const test::array<TestType, int> indices({70, 70, 3});
+  const test::array<TestType, float> out(std::vector<float>(100, 1));
+  argand::scatter_add(policy, x.begin(), x.end(), indices.begin(), out.begin(), out.end());
+  std::vector<float> expected(100, 1);
+  expected[3] = 3;
+  CHECK(out.read() == expected);
+}
+
 TEST_ON_ALL_SYSTEMS("both scatters keep subnormals") {
   const auto policy = TestType::policy();
   constexpr float least = std::numeric_limits<float>::denorm_min();

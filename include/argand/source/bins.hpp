@@ -1,6 +1,7 @@
 // The output of a scatter.
 #pragma once
 
+#include <argand/scalar/functors.hpp>
 #include <argand/source/sinks.hpp>
 
 namespace argand::detail {
@@ -14,6 +15,9 @@ struct is_out_of_range {
   std::uint64_t count;
   ARGAND_INLINE index_t operator()(std::uint64_t index) const { return index < count ? 0 : 1; }
 };
+
+/// A zero sum leaves its bin alone, which may then lie outside the output.
+template <class Sum> ARGAND_INLINE bool changes_bin(const Sum& sum) { return op::not_equal_to{}(sum, false); }
 
 template <class T> struct bins {
   array_sink<T> out;

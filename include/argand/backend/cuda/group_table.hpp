@@ -5,21 +5,17 @@
 #include <argand/backend/cuda/collective.hpp>
 #include <argand/backend/cuda/prefetch.hpp>
 #include <argand/backend/cuda/slots.hpp>
+#include <argand/source/bins.hpp>
 
 namespace argand::detail::gpu {
 
 inline constexpr int group_bits = 8;
 inline constexpr int group_bins = 1 << group_bits;
 
-/// A zero sum leaves its bin alone, which may then lie outside the output.
-template <class State> __device__ __forceinline__ bool changes_bin(const State& sum) {
-  return op::not_equal_to{}(sum.value(), false);
-}
-
 template <class T, class State>
 __device__ __forceinline__ void add_to_bin(const array_sink<T>& out, std::uint32_t bin, const State& sum) {
   using working = decltype(sum.value());
-  if (changes_bin(sum)) {
+  if (changes_bin(sum.value())) {
     const slots<1, 1, 1, fit::whole> place{bin};
     const auto before = State::of(convert<working>(place.load<T>(out.bytes)(0)));
     out.store(place, repeated<working>{sum.merged(before).value()});
@@ -117,7 +113,7 @@ public:
       ARGAND_UNROLL
       for (int row = 0; row < group_bins / warp_size; ++row) {
         const int bin = row * warp_size + lane_index();
-        if (changes_bin(entries_[bin].sum)) {
+        if (changes_bin(entries_[bin].sum.value())) {
           changed |= 1U << row;
           prefetch(out_.bytes + (group_ * group_bins + bin) * sizeof(T));
         } else {

@@ -31,7 +31,7 @@ void map_part(index_t begin, index_t end, array_source<From> source, array_sink<
 
 template <class Policy, class Source, class Sink>
 void map(Policy& policy, index_t n, const Source& source, const Sink& sink) {
-  for_each_part(policy, n, least_map_part,
+  for_each_part(policy, n, least_map_part, n,
                 [source, sink](index_t begin, index_t end) { host::map_part(begin, end, source, sink); });
 }
 
@@ -62,7 +62,11 @@ auto reduce(Policy& policy, index_t n, const Source& source, const Accumulator& 
   if constexpr (!is_sequential_v<Policy>) {
     if (parts.count() > 1) {
       std::vector<typename Accumulator::state> states(static_cast<std::size_t>(parts.count()));
-      for_each_index(policy, parts.count(), [&](index_t part) { states.data()[part] = state_of(part); });
+      for_each_part(policy, parts.count(), 1, n, [&](index_t begin, index_t end) {
+        for (index_t part = begin; part < end; ++part) {
+          states.data()[part] = state_of(part);
+        }
+      });
       return merge_all([&](index_t part) { return states.data()[part]; });
     }
   }

@@ -1,74 +1,92 @@
 // Scatter-add on the host: in order, on one thread.
 #pragma once
 
-#include <argand/backend/host/primitives.hpp>
-#include <argand/backend/host/sums.hpp>
-#include <argand/source/bins.hpp>
-
-#include <vector>
+#include <argand/backend/host/bin_sums.hpp>
 
 namespace argand::detail::host {
 
-/// Numbers the bins that are hit. Where most cannot be, it hashes them, so that the cost follows the number of values.
-class bin_numbers {
-public:
-  bin_numbers(index_t values, index_t bins) : count_(bins) {
-    if (values < bins / 4) {
-      for (count_ = 2; count_ < 2 * values; count_ *= 2) {
-        --shift_;
-      }
-      bins_.assign(static_cast<std::size_t>(count_), unused);
-    }
-  }
+/// A bin takes this many values as they come. With a rounding to convert them, and one for the sum of any others, that
+/// is within 4 eps.
+inline constexpr std::uint8_t most_plain_additions = 6;
 
-  [[nodiscard]] index_t count() const { return count_; }
-  [[nodiscard]] index_t bin_of(index_t number) const { return bins_.empty() ? number : bins_.data()[number]; }
-
-  index_t number_of(index_t bin) {
-    if (bins_.empty()) {
-      return bin;
-    }
-    constexpr std::uint64_t golden_ratio = 0x9e3779b97f4a7c15; // Times 2^64. It spreads evenly spaced bins.
-    auto number = static_cast<index_t>(static_cast<std::uint64_t>(bin) * golden_ratio >> shift_);
-    while (bins_.data()[number] != bin && bins_.data()[number] != unused) {
-      number = (number + 1) & (count_ - 1);
-    }
-    bins_.data()[number] = bin;
-    return number;
-  }
-
-private:
-  static constexpr index_t unused = -1;
-  index_t count_;
-  unsigned shift_ = 63;
-  std::vector<index_t> bins_;
-};
-
-template <class Backend, class Values, class Indices, class T>
-void scatter_add(Backend& backend, index_t n, Values values, Indices indices, bins<T> target) {
-  const index_t rejected = backend.reduce(n, mapped(target.range_check(), indices), sum_accumulator<index_t>{});
-  if (target.rejected == nullptr) {
-    target.require_none_rejected(rejected, n);
-  }
-  using sum = common_t<T, typename Values::value_type>;
-  const auto starting_at = [](working_t<sum> first) { return host::fastest_form(sum_accumulator<sum>{first}); };
-  const auto accumulator = starting_at({});
-  bin_numbers numbers(n, target.count);
-  std::vector<decltype(accumulator.identity())> sums(static_cast<std::size_t>(numbers.count()));
+/// Calls `visit(bin, slot, values)` for the value at each `position(i)`. Returns how many have no bin.
+template <class Position, class Values, class Indices, class Visit>
+index_t for_each_value(index_t n, Position position, Values values, Indices indices, is_out_of_range is_rejected,
+                       Visit visit) {
+  index_t rejected = 0;
   for (index_t i = 0; i < n; ++i) {
-    const slots<1, true> from{i};
-    if (const std::uint64_t index = indices.fetch(from)(0); target.range_check()(index) == 0) {
-      accumulator.add(sums.data()[numbers.number_of(static_cast<index_t>(index))], from, values.fetch(from));
+    const slots<1, true> slot{position(i)};
+    if (const std::uint64_t bin = indices.fetch(slot)(0); __builtin_expect(is_rejected(bin), 0) == 0) {
+      visit(bin, slot, values.fetch(slot));
+    } else {
+      ++rejected;
     }
   }
-  for (index_t number = 0; number < numbers.count(); ++number) {
-    // A zero sum leaves its bin alone, and may have none.
-    if (const auto& added = sums.data()[number]; op::not_equal_to{}(accumulator.finish(added), false)) {
-      const slots<1, true> to{numbers.bin_of(number)};
-      const auto before = starting_at(convert<working_t<sum>>(to.load<T>(target.out.bytes)(0))).initial();
-      target.out.store(to, repeated<sum>{accumulator.finish(accumulator.merge(before, added))});
+  return rejected;
+}
+
+/// A visitor that adds each value straight to the output.
+template <class Sum, class T> auto adding_to(const array_sink<T>& out) {
+  return [out](std::uint64_t bin, const slots<1, true>& /*slot*/, const auto& values) {
+    const slots<1, true> to{static_cast<index_t>(bin)};
+    using working = working_t<Sum>;
+    out.store(to,
+              repeated<working>{plain_sum(convert<working>(to.load<T>(out.bytes)(0)), convert<working>(values(0)))});
+  };
+}
+
+/// Returns the number of values that have no bin.
+template <bool Repeatable, class Values, class Indices, class T>
+index_t add_to_bins(index_t n, const Values& values, const Indices& indices, const bins<T>& target) {
+  using sum = common_t<T, typename Values::value_type>;
+  const auto for_all = [&](auto visit) {
+    return host::for_each_value(n, [](index_t i) { return i; }, values, indices, target.range_check(), visit);
+  };
+  // An output narrower than the values might overflow on the way.
+  if (Repeatable && (!is_same_v<working_t<T>, working_t<sum>> || n / 4 >= target.count)) {
+    bin_sums<sum> sums(n, target.count);
+    const index_t rejected = sums.take(for_all);
+    if (target.rejected == nullptr) {
+      target.require_none_rejected(rejected, n);
     }
+    sums.add_to(target.out);
+    return rejected;
   }
+  if (target.rejected == nullptr) {
+    target.require_none_rejected(for_all([](const auto&... /*nothing*/) {}), n);
+  }
+  const auto add = host::adding_to<sum>(target.out);
+  if constexpr (!Repeatable) {
+    return for_all(add);
+  } else {
+    // Bins that share a count only reach the limit sooner.
+    const bin_places places(n, target.count, 16);
+    std::vector<std::uint8_t> additions(places.count);
+    std::vector<index_t> left_over;
+    const index_t rejected = for_all(
+        [&left_over, add, places, counts = additions.data()](std::uint64_t bin, const auto& slot, const auto& value) {
+          if (std::uint8_t& count = counts[places.of(bin)]; __builtin_expect(count < most_plain_additions, 1)) {
+            ++count;
+            add(bin, slot, value);
+          } else {
+            left_over.push_back(+slot.first);
+          }
+        });
+    if (const auto count = static_cast<index_t>(left_over.size()); count > 0) {
+      bin_sums<sum> sums(count, target.count);
+      sums.take([&](auto visit) {
+        return host::for_each_value(
+            count, [&](index_t i) { return left_over.data()[i]; }, values, indices, target.range_check(), visit);
+      });
+      sums.add_to(target.out);
+    }
+    return rejected;
+  }
+}
+
+template <bool Repeatable, class Values, class Indices, class T>
+void scatter_add(index_t n, const Values& values, const Indices& indices, const bins<T>& target) {
+  const index_t rejected = host::add_to_bins<Repeatable>(n, values, indices, target);
   if (target.rejected != nullptr) {
     char* const counter = reinterpret<char*>(target.rejected);
     store_element(counter, load_element<index_t>(counter) + rejected);

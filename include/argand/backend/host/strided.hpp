@@ -97,12 +97,13 @@ private:
   index_t tiles_in_sheet_ = 1;
 };
 
-/// Calls `visit` with tiles that cover a shape, about `least_part` places or more to a thread.
+/// Calls `visit` with tiles that cover a shape, about `least_part` places or more to a thread, for work on `elements`
+/// in all.
 template <class Policy, int Operands, int Capacity, class Visit>
-void for_each_tile(Policy& policy, const dimensions<Operands, Capacity>& shape, index_t least_part, bool may_turn,
-                   const Visit& visit) {
+void for_each_tile(Policy& policy, const dimensions<Operands, Capacity>& shape, index_t least_part, index_t elements,
+                   bool may_turn, const Visit& visit) {
   const tiling<Operands, Capacity> tiles(shape, part_length<Policy>(shape.size(), least_part), may_turn);
-  for_each_part(policy, tiles.rows(), divide_up(least_part, tiles.row_length()),
+  for_each_part(policy, tiles.rows(), divide_up(least_part, tiles.row_length()), elements,
                 [tiles, visit](index_t begin, index_t end) { tiles.for_each(begin, end, visit); });
 }
 
@@ -122,7 +123,7 @@ void map_tile(const tile<Operands>& given_places, const Source& given_source, co
 
 template <class Policy, int Operands, int Capacity, class Source, class Sink>
 void map_strided(Policy& policy, const dimensions<Operands, Capacity>& shape, const Source& source, const Sink& sink) {
-  host::for_each_tile(policy, shape, least_map_part, true,
+  host::for_each_tile(policy, shape, least_map_part, shape.size(), true,
                       [source, sink](const tile<Operands>& places) { host::map_tile(places, source, sink); });
 }
 
