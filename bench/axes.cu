@@ -37,7 +37,7 @@ struct box {
   }
 };
 
-/// A thread for each result, in double. It checks every row, and is a peer where the axis is short.
+/// A thread for each result, in double. It is a peer where the axis is short.
 template <class Z> struct loop_sum {
   box shape;
   const Z* x;
@@ -46,6 +46,21 @@ template <class Z> struct loop_sum {
     cuDoubleComplex sum{};
     for (index_t j = 0, i = shape.at(result, 0); j < shape.length; ++j, i += shape.inner) {
       sum += y == nullptr ? x[i] : conjugate_product<Z>{}(x[i], y[i]);
+    }
+    return argand::complex_cast<Z>(sum);
+  }
+};
+
+/// The same with Kahan's compensation, as a reference whose error does not grow with the axis.
+template <class Z> struct compensated_dotc : loop_sum<Z> {
+  __device__ Z operator()(index_t result) const {
+    cuDoubleComplex sum{};
+    cuDoubleComplex excess{};
+    for (index_t j = 0, i = this->shape.at(result, 0); j < this->shape.length; ++j, i += this->shape.inner) {
+      const cuDoubleComplex term = conjugate_product<Z>{}(this->x[i], this->y[i]) - excess;
+      const cuDoubleComplex next = sum + term;
+      excess = (next - sum) - term;
+      sum = next;
     }
     return argand::complex_cast<Z>(sum);
   }
@@ -141,10 +156,12 @@ template <class Z> row dotc_row(const box& shape) {
     argand::transform_reduce_axis(device, shape.in(data.x), shape.in(data.y), 1, shape.out(data.out),
                                   argand::op::conj_multiplies{});
   };
-  const double peer_error = std::max(16.0, std::sqrt(static_cast<double>(shape.length))); // Its loop rounds each term.
-  return writing_row(bytes_in<Z>(1, 2 * shape.size() + shape.results()),
-                     {{"argand", ours}, loop_peer(data.reference, shape, loop_sum<Z>{shape, data.x, data.y})}, data.out,
-                     data.reference, shape.results(), peer_error);
+  const loop_sum<Z> loop{shape, data.x, data.y};
+  row checked = writing_row(bytes_in<Z>(1, 2 * shape.size() + shape.results()),
+                            {{"argand", ours}, loop_peer(data.reference, shape, compensated_dotc<Z>{loop})}, data.out,
+                            data.reference, shape.results(), 16);
+  checked.contenders.back() = loop_peer(data.reference, shape, loop); // Only the plain loop is timed.
+  return checked;
 }
 
 template <class Z> row argmax_row(const box& shape) {

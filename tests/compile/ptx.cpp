@@ -70,7 +70,7 @@ TEST_CASE("every kernel of the library waits for the one ahead before it touches
       checked.insert(name.substr(0, end));
     }
   }
-  CHECK(checked.size() == 14);
+  CHECK(checked.size() == 13);
 }
 
 TEST_CASE("cuComplex kernels load 16 bytes at a time and do no double arithmetic") {

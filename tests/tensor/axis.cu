@@ -85,6 +85,9 @@ TEST_ON_ALL_SYSTEMS("axis reductions along long rows and columns, and an empty a
                                                           {1, 3, 300007, 1},
                                                           {1, 1, 300007, 3},
                                                           {1, 1, 20011, 64},
+                                                          {1, 1, 160001, 43},
+                                                          {1, 2, 70001, 11},
+                                                          {3, 23, 4001, 1},
                                                           {2, 1, 1001, 700},
                                                           {1, 3001, 333, 1},
                                                           {1, 2003, 50, 5},
@@ -118,7 +121,7 @@ TEST_ON_ALL_SYSTEMS("an axis sum is in the promotion of the values and the outpu
 
 namespace {
 
-struct record {
+struct alignas(16) record {
   double fields[22];
   __host__ __device__ bool operator<(const record& other) const { return fields[21] < other.fields[21]; }
 };

@@ -51,6 +51,7 @@ template <class T, class Beats> struct extremum_accumulator {
   static constexpr bool is_portable =
       is_same_v<Beats, by_size<extreme::least>> || is_same_v<Beats, by_size<extreme::greatest>>;
   static constexpr bool merges_slowly = true;
+  static constexpr bool has_scores = is_portable && is_complex_v<T>;
   struct state {
     room<T> best;
     index_t index;
@@ -100,13 +101,16 @@ template <class T, class Beats> struct extremum_accumulator {
 
   [[nodiscard]] ARGAND_INLINE index_t finish(const state& leader) const { return leader.index; }
 
-private:
-  static constexpr bool has_scores = is_portable && is_complex_v<T>;
-
   static ARGAND_INLINE auto score_of(const state& leader) {
     return leader.index < 0 ? -infinity<part_t<T>>() : Beats::score(leader.best.value);
   }
 
+  /// Whether a state may hold the extremum of several, of which the highest score that is not NaN is `top`.
+  template <class R> static ARGAND_INLINE bool may_lead(const state& leader, R top) {
+    return leader.index >= 0 && !Beats::is_clear_lead(top, score_of(leader));
+  }
+
+private:
 #ifdef __CUDA_ARCH__
   /// The usual batch, with no branch: the best score is clear of the second best. Otherwise it changes nothing.
   template <class Slots, class Values>

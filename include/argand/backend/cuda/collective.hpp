@@ -1,6 +1,7 @@
 // Merging accumulator states across a warp or a block, always in the same order.
 #pragma once
 
+#include <argand/accumulator/sum.hpp>
 #include <argand/backend/cuda/exchange.hpp>
 #include <argand/scalar/warp.hpp>
 
@@ -32,18 +33,69 @@ template <class T> __device__ __forceinline__ T from_lane(const T& value, int la
   return parts.value();
 }
 
+/// Calls `visit` with the distance between the lanes that meet at each level of a merge.
+template <class Visit> __device__ __forceinline__ void for_each_level(int width, int stride, Visit visit) {
+  ARGAND_UNROLL
+  for (int distance = 1; distance < warp_size; distance *= 2) {
+    if (distance >= stride && distance < width) {
+      visit(distance);
+    }
+  }
+}
+
+template <class Accumulator, class = void> inline constexpr bool has_scores_v = false;
+template <class Accumulator>
+inline constexpr bool has_scores_v<Accumulator, enable_if_t<Accumulator::has_scores>> = true;
+
+/// The usual merge of extrema, in which only the scores travel. It does nothing if any are too close to call.
+template <class Accumulator, class State>
+__device__ __forceinline__ bool take_clear_leader(const Accumulator& accumulator, State& state, int width, int stride) {
+  auto top = accumulator.score_of(state);
+  unsigned rivals = 1;
+  int first = lane_index();
+  for_each_level(width, stride, [&](int distance) {
+    top = ::fmax(top, from_lane(top, lane_index() ^ distance));
+    rivals |= rivals << distance;
+    first &= ~distance;
+  });
+  const unsigned leaders = __ballot_sync(whole_warp, accumulator.may_lead(state, top) ? 1 : 0) & rivals << first;
+  if (__any_sync(whole_warp, (leaders & (leaders - 1)) != 0 ? 1 : 0) != 0) {
+    return false;
+  }
+  state = from_lane(state, leaders != 0 ? __ffs(static_cast<int>(leaders)) - 1 : first);
+  return true;
+}
+
 /// In lane 0, the merge of the first `width` lanes' states, in lane order; the others up to a power of two hold the
 /// identity. With a `stride`, each of that many neighbouring lanes gets the merge of every stride-th state from its
 /// own. With a constant width the levels overlap, since a compensated sum's errors need not hold up its high parts.
 template <class Accumulator, class State>
 __device__ __forceinline__ State merge_lanes(const Accumulator& accumulator, State state, int width, int stride = 1) {
-  ARGAND_UNROLL
-  for (int distance = 1; distance < warp_size; distance *= 2) {
-    if (distance >= stride && distance < width) {
-      state = accumulator.merge(state, from_lane(state, lane_index() ^ distance));
+  if constexpr (has_scores_v<Accumulator>) {
+    if (width >= 8 * stride && __builtin_expect(take_clear_leader(accumulator, state, width, stride), 1)) {
+      return state;
     }
   }
+  for_each_level(width, stride,
+                 [&](int distance) { state = accumulator.merge(state, from_lane(state, lane_index() ^ distance)); });
   return state;
+}
+
+/// The same bits from half the additions: after the first level, a lane merges either the real or the imaginary parts.
+template <class T, class R>
+__device__ __forceinline__ auto merge_lanes(const sum_accumulator<T>& /*accumulator*/, compensated<cartesian<R>> sum,
+                                            int width, int stride = 1) {
+  if (stride < width) {
+    const int neighbour = lane_index() ^ stride;
+    const bool takes_real = lane_index() < neighbour;
+    const auto choose = [&](compensated<R> a, compensated<R> b) {
+      return compensated<R>{takes_real ? a.high : b.high, takes_real ? a.low : b.low};
+    };
+    auto part = choose(sum.re, sum.im).merged(from_lane(choose(sum.im, sum.re), neighbour));
+    part = merge_lanes(sum_accumulator<R>{}, part, width, 2 * stride);
+    sum = {part, from_lane(part, neighbour)};
+  }
+  return sum;
 }
 
 /// In each lane, the merge of the states up to and including its own.

@@ -25,12 +25,12 @@ struct loaded_kernel {
   bool awaits_earlier_kernels; ///< Code compiled for a GPU before sm_90 does not, whichever GPU runs it.
 };
 
-/// The kernel in the current context.
-ARGAND_NOT_EXPORTED inline loaded_kernel loaded(const void* kernel) {
+/// The kernel in a context, which must be current.
+ARGAND_NOT_EXPORTED inline loaded_kernel loaded(const context& current, const void* kernel) {
   // Never destroyed, so that a static destructor can still make calls.
   static auto& guard = *new std::mutex;
   static auto& known = *new std::map<std::pair<unsigned long long, const void*>, loaded_kernel>;
-  const auto key = std::make_pair(context::current().id, kernel);
+  const auto key = std::make_pair(current.id, kernel);
   {
     const std::scoped_lock lock(guard);
     if (const auto found = known.find(key); found != known.end()) {

@@ -50,16 +50,18 @@ void map_strided(const stream& on, const dimensions<Operands, Capacity>& shape, 
   // Higher ranks do without the special kernels, which the run-time kron would compile for each pair of types.
   constexpr int most_special_rank = 16;
   if constexpr (Capacity <= most_special_rank) {
+    const int read = shape.faster_in_an_input(0);
     // A matrix that is read in order has cheap offsets and no use for tiles, so it counts as small for longer.
-    const bool is_plain = shape.rank <= 2 && shape.faster_in_an_input(0) == 0;
-    if (const index_t n = shape.size(); n <= index_t{1} << (is_plain ? 21 : 17)) {
+    const bool is_plain = shape.rank <= 2 && read == 0;
+    constexpr int plain_bits = Sink::widest > 8 ? 21 : 20;
+    if (const index_t n = shape.size(); n <= index_t{1} << (is_plain ? plain_bits : 17)) {
       return on.launch(map_small_kernel<Operands, Capacity, Source, Sink>, divide_up(n, index_t{strided_threads}),
                        strided_threads, source, sink, index_space<Operands, Capacity>(shape));
     }
-  }
-  if constexpr (Capacity >= 2 && Capacity <= most_special_rank && Source::widest <= widest_access) {
-    if (try_map_transposed(on, shape, source, sink)) {
-      return;
+    if constexpr (Capacity >= 2 && Source::widest <= widest_access) {
+      if (read != 0 && try_map_transposed(on, shape, read, source, sink)) {
+        return;
+      }
     }
   }
   // With two inputs, often both are broadcast, as in kron, and finding the offsets is then most of the work.

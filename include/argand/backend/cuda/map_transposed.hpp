@@ -123,16 +123,12 @@ constexpr std::array<index_t, 2> tile_lengths(index_t written, index_t read, int
   return {even_part(written, longest_beside(across)), across};
 }
 
-/// `shape` is in the order of the output's memory. Does nothing and returns false unless an input runs across the
-/// output, with sides long enough to fill most of a tile.
+/// `shape` is in the order of the output's memory, and an input runs along its dimension `read`. Does nothing and
+/// returns false unless the sides are long enough to fill most of a tile.
 template <int Operands, int Capacity, class Source, class Sink>
-bool try_map_transposed(const stream& on, const dimensions<Operands, Capacity>& shape, const Source& source,
+bool try_map_transposed(const stream& on, const dimensions<Operands, Capacity>& shape, int read, const Source& source,
                         const Sink& sink) {
   constexpr int per_thread = larger(Source::widest, Sink::widest) <= 4 ? 8 : 4;
-  const int read = shape.faster_in_an_input(0);
-  if (read == 0) {
-    return false;
-  }
   const auto& written = shape.items[0];
   const auto& across = shape.items[read];
   const bool rows_share_sectors = (address_of(sink.bytes) | across.strides.of[0] * Sink::widest) % 32 != 0;

@@ -14,6 +14,9 @@ namespace argand::detail::gpu {
 
 inline constexpr int widest_access = 16;
 
+/// An input of up to this size may be in the L2 cache already.
+inline constexpr index_t cached_bytes = index_t{40} << 20;
+
 /// The widest access that divides `bytes`.
 constexpr ARGAND_HOST_DEVICE int access_for(int bytes) { return smaller(bytes & -bytes, +widest_access); }
 

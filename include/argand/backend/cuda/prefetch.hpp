@@ -24,7 +24,6 @@ struct read_ahead {
   };
 
   static read_ahead of(index_t elements, index_t element_bytes, index_t blocks, limits most, unsigned streaming = 0) {
-    constexpr index_t cached_bytes = index_t{40} << 20; // A smaller input may be there already.
     const index_t bytes = elements * element_bytes;
     if (bytes < cached_bytes || bytes > blocks * most.share) {
       return {};

@@ -2,19 +2,10 @@
 #pragma once
 
 #include <argand/accumulator/sum.hpp>
+#include <argand/backend/cuda/axis_slices.hpp>
 #include <argand/backend/cuda/prefetch.hpp>
-#include <argand/backend/cuda/team.hpp>
 
 namespace argand::detail::gpu {
-
-/// The states of the slices, for the second launch. They carry tag 0, which no exchange uses.
-template <class State> struct slice_states {
-  exchange<State> letters;
-  index_t slices;
-  __device__ __forceinline__ letter<State> of(index_t result, index_t slice) const {
-    return letters.at(result * slices + slice, 0);
-  }
-};
 
 template <int Operands, class Accumulator, class State, class Sink>
 __device__ __forceinline__ void store_result(const Accumulator& accumulator, const State& state,
@@ -25,13 +16,13 @@ __device__ __forceinline__ void store_result(const Accumulator& accumulator, con
 
 /// A thread for each result of a short axis. Empty slots cost as much as full ones, so the last batch is cut to fit.
 template <int Operands, int Capacity, class Source, class Accumulator, class Sink>
-__global__ void __launch_bounds__(few_segment_threads)
+__global__ void __launch_bounds__(most_segment_threads)
     reduce_short_segments_kernel(const ARGAND_GRID_CONSTANT index_space<Operands, Capacity> kept,
                                  dimension<Operands> axis, read_ahead ahead, Source source, Accumulator accumulator,
                                  Sink sink) {
   await_earlier_kernels();
   ahead.ask(source);
-  const index_t result = index_t{blockIdx.x} * few_segment_threads + threadIdx.x;
+  const index_t result = index_t{blockIdx.x} * blockDim.x + threadIdx.x;
   if (result >= kept.size) {
     return;
   }
@@ -61,15 +52,17 @@ __global__ void __launch_bounds__(few_segment_threads)
 template <int Operands, int Capacity, class Source, class Accumulator, class Sink>
 __global__ void __launch_bounds__(most_segment_threads)
     reduce_segments_kernel(const ARGAND_GRID_CONSTANT index_space<Operands, Capacity> kept, dimension<Operands> axis,
-                           offsets<Operands> step, team threads, slice_states<typename Accumulator::state> partial,
+                           offsets<Operands> step, team threads, axis_slices<typename Accumulator::state> slices,
                            read_ahead ahead, Source source, Accumulator accumulator, Sink sink) {
   await_earlier_kernels();
   ahead.ask(source);
   constexpr int batch = segment_plan::batch;
-  const index_t result = index_t{blockIdx.x} * threads.results + threads.result();
+  __shared__ arrival of_block;
+  const auto share = slices.take(of_block);
+  const index_t result = index_t{share.block} * threads.results + threads.result();
   const bool exists = threads.result() < threads.results && result < kept.size;
-  const int first = (static_cast<int>(blockIdx.y) * batch << threads.lane_bits) + threads.lane();
-  const int hop = static_cast<int>(gridDim.y) * batch;
+  const int first = (share.slice * batch << threads.lane_bits) + threads.lane();
+  const int hop = slices.count * batch;
   strided_slots<Operands, batch> mine{{kept.at(exists ? result : 0), step, batch, first, threads.lanes()}};
   mine.start.add(first, axis.strides);
   auto state = first == 0 ? accumulator.initial() : accumulator.identity();
@@ -82,38 +75,18 @@ __global__ void __launch_bounds__(most_segment_threads)
     mine.first_index = mine.index(hop);
   }
   state = threads.merge(accumulator, state);
-  if (exists && threads.lane() == 0) {
-    if (gridDim.y == 1) {
-      store_result(accumulator, state, mine.start, sink);
-    } else {
-      partial.of(result, blockIdx.y).post(state);
-    }
-  }
-}
-
-template <int Operands, int Capacity, class Accumulator, class Sink>
-__global__ void __launch_bounds__(most_segment_threads)
-    merge_slices_kernel(const ARGAND_GRID_CONSTANT index_space<Operands, Capacity> kept, team threads,
-                        slice_states<typename Accumulator::state> partial, Accumulator accumulator, Sink sink) {
-  await_earlier_kernels();
-  const index_t result = index_t{blockIdx.x} * threads.results + threads.result();
-  auto state = accumulator.identity();
-#pragma unroll 4
-  for (index_t slice = threads.lane(); result < kept.size && slice < partial.slices; slice += threads.lanes()) {
-    pieces<decltype(state)> posted;
-    partial.of(result, slice).try_read(posted);
-    state = accumulator.merge(state, posted.value());
-  }
-  state = threads.merge(accumulator, state);
-  if (result < kept.size && threads.lane() == 0) {
-    store_result(accumulator, state, kept.at(result), sink);
+  if (slices.merge(accumulator, threads, of_block, exists ? result : -1, state) && exists && threads.lane() == 0) {
+    store_result(accumulator, state, mine.start, sink);
   }
 }
 
 /// Blocks go through the leading input in order if it has few gaps, and if the results that interleave span little of
 /// it.
 template <int Operands, int Capacity>
-read_ahead read_ahead_for(const segments<Operands, Capacity>& shape, index_t element_bytes, index_t blocks) {
+read_ahead read_ahead_for(const segments<Operands, Capacity>& shape, const segment_sizes& sizes, index_t blocks) {
+  if (sizes.is_small()) {
+    return {};
+  }
   index_t span = 1;
   unsigned streaming = (1U << Operands) - 2;
   const auto note = [&](const dimension<Operands>& each) {
@@ -124,9 +97,9 @@ read_ahead read_ahead_for(const segments<Operands, Capacity>& shape, index_t ele
   };
   note(shape.axis);
   std::for_each(shape.kept.begin(), shape.kept.end(), note);
-  const index_t elements = shape.kept.size() * shape.axis.extent;
-  if (span < elements || span > elements + elements / 8 ||
-      shape.interleaved() * shape.axis.extent * element_bytes > 256 << 10) {
+  const auto [results, length, interleaved, element_bytes] = sizes;
+  const index_t elements = results * length;
+  if (span < elements || span > elements + elements / 8 || interleaved * length * element_bytes > 256 << 10) {
     return {};
   }
   return read_ahead::of(span, element_bytes * __builtin_popcount(streaming), blocks, {3000000, 27 << 10}, streaming);
@@ -140,28 +113,22 @@ void reduce_segments(const stream& on, const segments<Operands, Capacity>& shape
                 "argand: an axis reduction on the GPU takes values of up to 176 bytes");
   const index_space<Operands, Capacity> kept(shape.kept);
   const segment_sizes sizes{kept.size, shape.axis.extent, shape.interleaved(), Source::widest};
-  if (segment_plan::is_short(sizes)) {
-    const index_t blocks = divide_up(kept.size, index_t{few_segment_threads});
-    on.launch(reduce_short_segments_kernel<Operands, Capacity, Source, Accumulator, Sink>, blocks, few_segment_threads,
-              kept, shape.axis, read_ahead_for(shape, Source::widest, blocks), source, accumulator, sink);
-    return on.wait_unless_nosync();
-  }
   using states = exchange<typename Accumulator::state>;
   constexpr index_t state_bytes = (states::words_for(1) - states::words_for(0)) * sizeof(word);
-  const auto plan = segment_plan::of(sizes, state_bytes, merges_slowly_v<Accumulator>);
-  const auto step = shape.axis.strides.times(plan.team.lanes);
+  const auto plan = segment_plan::of(sizes, state_bytes);
   const index_t blocks = divide_up(kept.size, index_t{plan.team.results()});
-  const auto ahead = plan.slices > 1 ? read_ahead{} : read_ahead_for(shape, Source::widest, blocks);
+  const auto ahead = plan.slices > 1 ? read_ahead{} : read_ahead_for(shape, sizes, blocks);
+  if (plan.is_short(sizes)) {
+    on.launch(reduce_short_segments_kernel<Operands, Capacity, Source, Accumulator, Sink>, blocks, plan.team.threads(),
+              kept, shape.axis, ahead, source, accumulator, sink);
+    return on.wait_unless_nosync();
+  }
+  const auto step = shape.axis.strides.times(plan.team.lanes);
   with_scratch(on, plan.slices > 1 ? states::words_for(kept.size * plan.slices) : 0, [&](word* memory) {
-    const slice_states<typename Accumulator::state> partial{{memory, kept.size * plan.slices}, plan.slices};
-    on.launch(reduce_segments_kernel<Operands, Capacity, Source, Accumulator, Sink>, {blocks, plan.slices},
-              plan.team.threads(), kept, shape.axis, step, team(plan.team), partial, ahead, source, accumulator, sink);
-    if (plan.slices > 1) {
-      const auto mergers = team_shape::of(most_segment_threads, plan.slices, 1, 1);
-      on.launch(merge_slices_kernel<Operands, Capacity, Accumulator, Sink>,
-                divide_up(kept.size, index_t{mergers.results()}), mergers.threads(), kept, team(mergers), partial,
-                accumulator, sink);
-    }
+    const axis_slices<typename Accumulator::state> slices{
+        {memory, kept.size * plan.slices}, static_cast<int>(plan.slices), static_cast<unsigned>(blocks)};
+    on.launch(reduce_segments_kernel<Operands, Capacity, Source, Accumulator, Sink>, blocks * plan.slices,
+              plan.team.threads(), kept, shape.axis, step, team(plan.team), slices, ahead, source, accumulator, sink);
   });
 }
 

@@ -45,10 +45,9 @@ public:
       : stream_(on), accumulator_(accumulator), blocks_(launcher::template blocks_for<Source>(n)),
         memory_(on, launcher::words_for(blocks_)) {
     if constexpr (merges_on_host<Accumulator>) {
-      if (blocks_ <= few_blocks) {
+      if (posts_states()) {
         on.launch(reduce_blocks_kernel<Source, Accumulator>, blocks_, reduce_threads, n, source, accumulator,
                   state_mailbox(), memory_.use());
-        receive_ = &started_reduction::merge_states;
         return;
       }
     }
@@ -57,7 +56,7 @@ public:
 
   auto result() {
     receiver inbox(stream_, stores_v<Source>);
-    const value total = (this->*receive_)(inbox);
+    const value total = receive(inbox);
     memory_.mark_idle();
     return total;
   }
@@ -70,19 +69,24 @@ private:
   word* state_mailbox() { return memory_.mailbox(few_blocks * host_letter_words<state>); }
   auto result_letter() { return host_letter<value>(memory_.mailbox(host_letter_words<value>), 0, memory_.use()); }
 
-  value read_result(receiver& inbox) { return inbox.receive(result_letter()); }
-  value merge_states(receiver& inbox) {
-    word* const mailbox = state_mailbox();
-    return accumulator_.finish(merge_in_pairs(accumulator_, static_cast<int>(blocks_), [&](int block) {
-      return inbox.receive(host_letter<state>(mailbox, block, memory_.use()));
-    }));
+  [[nodiscard]] bool posts_states() const { return blocks_ <= few_blocks; }
+
+  value receive(receiver& inbox) {
+    if constexpr (merges_on_host<Accumulator>) {
+      if (posts_states()) {
+        word* const mailbox = state_mailbox();
+        return accumulator_.finish(merge_in_pairs(accumulator_, static_cast<int>(blocks_), [&](int block) {
+          return inbox.receive(host_letter<state>(mailbox, block, memory_.use()));
+        }));
+      }
+    }
+    return inbox.receive(result_letter());
   }
 
   stream stream_;
   Accumulator accumulator_;
   index_t blocks_;
   scratch memory_;
-  value (started_reduction::*receive_)(receiver&) = &started_reduction::read_result;
 };
 
 } // namespace argand::detail::gpu

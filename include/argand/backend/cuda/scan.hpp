@@ -65,19 +65,35 @@ __global__ void __launch_bounds__(Shape::threads, Shape::residents)
   }
 
   value* const run = of_warp + lane_index() * Shape::padded_run;
-  const int held =
-      static_cast<int>(larger(smaller(n - warp_start - lane_index() * Shape::run, index_t{Shape::run}), index_t{0}));
+  const bool has_elements = warp_start < n;
+  // Copies of an element fill a warp's share past the end, where no output depends on them, so that one path serves.
+  if (has_elements && n - warp_start < Shape::warp_elements) {
+    const int held = static_cast<int>(n - warp_start) - lane_index() * Shape::run;
+    const value first = of_warp[0];
+    ARGAND_UNROLL
+    for (int k = 0; k < Shape::run; ++k) {
+      if (k >= held) {
+        run[k] = first;
+      }
+    }
+    __syncwarp();
+  }
   state through_lane = accumulator.identity();
-  for_each_step<Shape>(run, held, [&](const auto& mine, const value* values) {
-    accumulator.add(through_lane, mine, [&](int k) { return values[k]; });
-  });
-  through_lane = scan_lanes(accumulator, through_lane);
+  if (has_elements) {
+    for_each_step<Shape>(run, [&](const auto& mine, const value* values) {
+      accumulator.add(through_lane, mine, [&](int k) { return values[k]; });
+    });
+    through_lane = scan_lanes(accumulator, through_lane);
+  }
   const state in_warp = from_lane(through_lane, lane_index() - 1);
   state before = tree.template before_warp<Shape::threads / warp_size>(accumulator, tile, through_lane);
+  if (!has_elements) {
+    return;
+  }
   if (lane_index() > 0) {
     before = accumulator.merge(before, in_warp);
   }
-  for_each_step<Shape>(run, held, [&](const auto& mine, value* values) {
+  for_each_step<Shape>(run, [&](const auto& mine, value* values) {
     const auto outputs = scan_batch<Kind>(accumulator, before, mine, [&](int k) { return values[k]; });
     ARGAND_UNROLL
     for (int k = 0; k < Shape::step; ++k) {

@@ -36,19 +36,12 @@ template <class Source, class Value, class Sink, bool Long> struct scan_shape {
   }
 };
 
-/// Calls `visit(slots, values)` on each step of a thread's run, of which `held` elements exist.
+/// Calls `visit(slots, values)` on each step of a thread's run.
 template <class Shape, class Value, class Visit>
-__device__ __forceinline__ void for_each_step(Value* run, int held, Visit visit) {
-  if (held == Shape::run) {
+__device__ __forceinline__ void for_each_step(Value* run, Visit visit) {
 #pragma unroll 2
-    for (int k = 0; k < Shape::run; k += Shape::step) {
-      visit(slots<1, Shape::step, 1, fit::whole>{k}, run + k);
-    }
-  } else {
-    ARGAND_ROLLED
-    for (int k = 0; k < held; k += Shape::step) {
-      visit(slots<1, Shape::step, 1, fit::partial>{k, held - k}, run + k);
-    }
+  for (int k = 0; k < Shape::run; k += Shape::step) {
+    visit(slots<1, Shape::step, 1, fit::whole>{k}, run + k);
   }
 }
 

@@ -44,11 +44,8 @@ private:
 };
 
 inline int key_bits_for(index_t bins) {
-  int bits = group_bits;
-  while (index_t{1} << bits < smaller(bins, +key_in_window::most_keys)) {
-    ++bits;
-  }
-  return bits;
+  const index_t keys = std::clamp<index_t>(bins, group_bins, key_in_window::most_keys);
+  return 32 - __builtin_clz(static_cast<std::uint32_t>(keys - 1));
 }
 
 /// With no `scratch`, it only sets `scratch_bytes`. Values are opaque, so one kernel serves all types of a size.
@@ -72,7 +69,7 @@ void scatter_add_sorted(Backend& backend, index_t n, const Values& values, const
   using value = conditional_t<sizeof(given) == sizeof(working_t<given>), given, working_t<given>>;
   constexpr int key_bytes = sizeof(std::uint32_t);
   constexpr int value_bytes = sizeof(value);
-  const stream queue{backend.on().handle, false};
+  const stream queue = backend.on().without_waiting();
   const int bits = key_bits_for(target.count);
   const bool sorts = bits > group_bits;
   const char* const own_keys = target.count <= key_in_window::most_keys ? as_sortable<key_bytes>(indices) : nullptr;

@@ -16,7 +16,7 @@ public:
     if (!capturing) {
       check(cudaStreamGetId(stream_, &stream_id), "argand: the stream is not usable");
     }
-    const context current = context::current();
+    const context current = on.current_context();
     scratch_pool& pool = scratch_pool::of(current);
     loan_.pool = &pool;
     loan_.context_id = current.id;

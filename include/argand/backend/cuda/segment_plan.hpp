@@ -2,7 +2,7 @@
 // order of merging.
 #pragma once
 
-#include <argand/tensor/strided.hpp>
+#include <argand/backend/cuda/memory.hpp>
 
 namespace argand::detail::gpu {
 
@@ -38,67 +38,87 @@ struct segment_sizes {
   /// Whether latency counts for more than the use of memory.
   [[nodiscard]] bool is_small() const { return bytes() <= index_t{2} << 20; }
   /// Whether it may be in the L2 cache, which instructions then struggle to keep up with.
-  [[nodiscard]] bool fits_cache() const { return bytes() <= index_t{40} << 20; }
+  [[nodiscard]] bool fits_cache() const { return bytes() <= cached_bytes; }
 };
 
+/// The constants are fitted to an H100, on thousands of random shapes that were each timed with every plan.
 struct segment_plan {
   static constexpr int batch = 8; ///< Elements that a thread loads at once.
   team_shape team;
-  index_t slices; ///< Parts of the axis that different blocks take. Several need a second launch.
-
-  /// Whether a thread takes a result alone, with no plan. A warp that reads rows further apart thrashes the L1 cache.
-  static bool is_short(const segment_sizes& sizes) {
-    constexpr index_t longest_row = 96;
-    if (sizes.is_small()) {
-      return sizes.length <= index_t{2} * batch;
-    }
-    return sizes.length <= (sizes.fits_cache() ? 4 * batch : batch + batch / 2) &&
-           (sizes.interleaved > 1 || sizes.length * sizes.element_bytes <= longest_row);
-  }
+  index_t slices; ///< Parts of the axis that different blocks take.
 
   /// `state_bytes` is the scratch for one slice of one result.
-  static segment_plan of(const segment_sizes& sizes, index_t state_bytes, bool merges_slowly) {
+  static segment_plan of(const segment_sizes& sizes, index_t state_bytes) {
+    const index_t lanes = larger(lanes_to_fill_gpu(sizes), lanes_to_stream(sizes));
+    if (lanes == 1) {
+      // The GPU starts blocks more slowly than they get through so little.
+      const bool is_slight = sizes.length <= 3 && sizes.element_bytes <= 8 && sizes.results > 50000;
+      const int threads = is_slight ? most_segment_threads : few_segment_threads;
+      return {{threads, 1, 1}, 1};
+    }
+    // More lanes leave a block fewer neighbouring results, down to this piece of memory.
+    const index_t piece = (sizes.fits_cache() ? 64 : 128) / smaller(sizes.element_bytes, index_t{64});
+    const bool is_large = lanes * smaller(sizes.interleaved, index_t{8}) > few_segment_threads;
+    const int threads = is_large ? most_segment_threads : few_segment_threads;
+    const index_t beside_lanes = smaller(threads / power_of_two_covering(lanes, threads), warp);
+    const index_t least_width = larger(sizes.is_small() ? 1 : smaller(piece, index_t{warp}), beside_lanes);
+    const auto team = team_shape::of(threads, lanes, sizes.interleaved, least_width);
+
+    constexpr index_t rounds_worth_slicing = 6;
+    if (sizes.length > rounds_worth_slicing * batch * team.lanes) {
+      const auto wide = team_shape::of(most_segment_threads, most_segment_threads, sizes.interleaved,
+                                       smaller(2 * piece, index_t{warp}));
+      if (const index_t slices = slices_for(sizes, wide, state_bytes); slices > 1) {
+        return {wide, slices};
+      }
+    }
+    return {team, 1};
+  }
+
+  /// Whether a thread takes a result alone, in the kernel that has no teams.
+  [[nodiscard]] bool is_short(const segment_sizes& sizes) const {
+    return team.lanes == 1 && (sizes.fits_cache() || sizes.length <= batch);
+  }
+
+private:
+  static constexpr int warp = 32;
+
+  /// With few results, lanes take down to one batch each. Two batches are done sooner than a merge, unless a warp
+  /// would read rows that are far apart.
+  static index_t lanes_to_fill_gpu(const segment_sizes& sizes) {
     const auto [results, length, interleaved, element_bytes] = sizes;
-    const index_t bytes = sizes.bytes();
-    constexpr index_t rounds_in_a_launch = 8; // From the cache, this many batches in turn take no longer than a launch.
-    // A small input is done soonest with one batch for each thread.
-    if (const index_t batches = divide_up(length, index_t{batch});
-        sizes.is_small() && batches <= rounds_in_a_launch * most_segment_threads) {
-      const int threads = batches > few_segment_threads ? most_segment_threads : few_segment_threads;
-      return {team_shape::of(threads, batches, interleaved, 1), 1};
+    if (length <= 2 * index_t{batch} && (interleaved > 1 || length * element_bytes <= 192)) {
+      return 1;
     }
+    const index_t enough_threads = element_bytes <= 8 ? 48 << 10 : 24 << 10;
+    return smaller(divide_up(enough_threads, results), divide_up(length, index_t{batch}));
+  }
 
-    // Lanes fill each sector that a warp loads. Beyond that, each has enough elements to pay for its merging.
+  /// Lanes fill each sector that a warp loads. From memory, a block also does best with a small share, which can be
+  /// read ahead. From the cache, more lanes would only add merges.
+  static index_t lanes_to_stream(const segment_sizes& sizes) {
+    const auto [results, length, interleaved, element_bytes] = sizes;
     constexpr index_t sector = 32;
-    constexpr index_t warp = 32;
-    const index_t contiguous =
-        smaller(divide_up(length * element_bytes, 2 * sector), divide_up(sector, interleaved * element_bytes));
-    const index_t in_a_sum = element_bytes <= 8 ? 13 : 7;
-    const index_t most_each = interleaved >= warp ? 4 * batch : in_a_sum * (merges_slowly ? 2 : 1);
-    // From the cache, a few warps on each multiprocessor keep up, and more lanes would only add merges.
-    constexpr index_t enough_threads = 24 << 10;
-    const index_t in_cache =
-        smaller(std::max({divide_up(enough_threads, results), divide_up(length, index_t{4} * batch),
-                          2 * sector / (interleaved * element_bytes)}),
-                divide_up(length, index_t{batch}));
-    const index_t lanes = larger(contiguous, sizes.fits_cache() ? in_cache : divide_up(length, most_each));
+    const index_t longest_row = sizes.fits_cache() ? 4 * sector : 2 * sector;
+    const index_t for_sectors =
+        smaller(divide_up(sector, interleaved * element_bytes), divide_up(length * element_bytes, longest_row));
+    index_t most_each = element_bytes <= 8 ? 10 : batch;
+    most_each = interleaved >= warp ? 4 * index_t{batch} : most_each;
+    most_each = sizes.fits_cache() ? 8 * index_t{batch} : most_each;
+    return power_of_two_covering(larger(for_sectors, divide_up(length, most_each)),
+                                 few_segment_threads / smaller(interleaved, index_t{warp}));
+  }
 
-    // With few results, slices of the axis make enough blocks to fill a large GPU once, or more often for a large
-    // input.
-    const auto wide = team_shape::of(most_segment_threads, lanes, interleaved, warp);
-    const index_t resident_blocks = element_bytes <= 8 ? 512 : 256;
-    const index_t enough_blocks = bytes < index_t{1} << 29 ? resident_blocks : 2048;
-    const index_t round = index_t{wide.lanes} * batch;
+  /// Enough blocks to fill a large GPU once, or more often for a large input.
+  static index_t slices_for(const segment_sizes& sizes, const team_shape& team, index_t state_bytes) {
+    const index_t resident_blocks = sizes.element_bytes <= 8 && !sizes.fits_cache() ? 512 : 256;
+    const index_t enough_blocks = sizes.bytes() < index_t{256} << 20 ? resident_blocks : 2048;
     // The pool rounds sizes up to a power of two, so this keeps scratch within 1 MB or 1% of the input.
-    const index_t scratch = larger(index_t{500} << 10, bytes / 256);
-    const index_t wanted = std::min({enough_blocks / divide_up(results, index_t{wide.results()}), length / (2 * round),
-                                     scratch / (results * state_bytes)});
-    if (wanted <= 1 || (sizes.fits_cache() && length <= rounds_in_a_launch * round)) {
-      const bool are_few = divide_up(results, index_t{wide.results()}) <= enough_blocks;
-      return {are_few ? wide : team_shape::of(few_segment_threads, lanes, interleaved, warp), 1};
-    }
-    const index_t rounds_each = divide_up(length, wanted * round);
-    return {wide, divide_up(length, rounds_each * round)};
+    const index_t scratch = larger(index_t{500} << 10, sizes.bytes() / 256);
+    const index_t wanted = smaller(enough_blocks / divide_up(sizes.results, index_t{team.results()}),
+                                   scratch / (sizes.results * state_bytes));
+    const index_t rounds = divide_up(sizes.length, index_t{batch} * team.lanes);
+    return divide_up(rounds, divide_up(rounds, larger(wanted, index_t{1})));
   }
 };
 

@@ -22,6 +22,7 @@ struct stream {
   cudaStream_t handle;
   bool waits; ///< False under par_nosync.
   mutable std::optional<bool> known_capturing = std::nullopt;
+  mutable std::optional<context> known_context = std::nullopt;
 
   template <class Policy> static stream of(Policy policy) {
     return {named(thrust::cuda_cub::stream(policy)), thrust::cuda_cub::must_perform_optional_synchronization(policy)};
@@ -37,6 +38,17 @@ struct stream {
     }
     return *known_capturing;
   }
+
+  [[nodiscard]] context current_context() const {
+    if (!known_context) {
+      static_cast<void>(is_capturing());
+      known_context = context::current();
+    }
+    return *known_context;
+  }
+
+  /// For the steps of a call that waits once, at its end.
+  [[nodiscard]] stream without_waiting() const { return {handle, false, known_capturing, known_context}; }
 
   [[nodiscard]] cudaGraph_t captured_graph() const {
     cudaStreamCaptureStatus status{};
@@ -90,8 +102,7 @@ private:
 
   ARGAND_NOT_EXPORTED void launch_with(const void* kernel, grid blocks, int threads, void** arguments) const {
     require_launchable(blocks.x);
-    const bool capturing = is_capturing();
-    const loaded_kernel function = loaded(kernel);
+    const loaded_kernel function = loaded(current_context(), kernel);
     constexpr std::size_t shared_without_asking = 44 << 10;
     if (blocks.shared_bytes > shared_without_asking) {
       static auto* const set_attribute = driver_function<decltype(cuFuncSetAttribute)>("cuFuncSetAttribute");
@@ -112,7 +123,7 @@ private:
     configuration.sharedMemBytes = static_cast<unsigned>(blocks.shared_bytes);
     configuration.hStream = handle;
     configuration.attrs = &early_start;
-    configuration.numAttrs = function.awaits_earlier_kernels && !capturing ? 1 : 0;
+    configuration.numAttrs = function.awaits_earlier_kernels && !is_capturing() ? 1 : 0;
     static auto* const launch_kernel = driver_function<decltype(cuLaunchKernelEx)>("cuLaunchKernelEx");
     check(launch_kernel(&configuration, function.handle, arguments, nullptr),
           "argand: the kernel could not be launched");

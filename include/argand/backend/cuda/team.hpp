@@ -24,10 +24,10 @@ struct team {
     return ((row() >> lane_bits) - row()) * width.value + thread_index();
   }
 
-  /// In lane 0, the merge of the lanes' states. Every thread calls it, once.
+  /// In lane 0, the merge of the lanes' states. Every thread calls it, and a barrier must separate two calls.
   template <class Accumulator, class State>
   __device__ __forceinline__ State merge(const Accumulator& accumulator, State state) const {
-    __shared__ shared_array<State, most_segment_threads> states;
+    __shared__ shared_array<State, most_segment_threads - 1> states; // Thread 0 posts none.
     __syncwarp(); // Lanes leave their loops at different times, and shuffles among parted lanes are slow.
     if (lanes_in_warp == warp_size) {
       state = merge_lanes(accumulator, state, warp_size); // Faster with a constant.
@@ -38,11 +38,11 @@ struct team {
     ARGAND_ROLLED
     for (int half = lanes() / 2; half >= lanes_in_warp; half /= 2) {
       if (mine >= half && mine < 2 * half) {
-        states[thread_index()] = state;
+        states[thread_index() - 1] = state;
       }
       __syncthreads();
       if (mine >= 0 && mine < half) {
-        state = accumulator.merge(state, states[thread_index() + half * width.value]);
+        state = accumulator.merge(state, states[thread_index() - 1 + half * width.value]);
       }
     }
     return state;

@@ -35,7 +35,7 @@ template <class State> struct tile_tree {
       return {{memory, start_of(1, tiles)}, divide_up(static_cast<int>(tiles), +warp_size), true};
     }
     int levels = 0;
-    while (levels + 1 < most_levels && node_of(tiles - 1, levels) > 0) {
+    while (node_of(tiles - 1, levels) > 0) {
       ++levels;
     }
     return {{memory, start_of(levels, tiles)}, levels, false};
