@@ -8,6 +8,7 @@ namespace argand::detail {
 
 /// Up to `Count` elements along one dimension. A back end adds `gather` and `scatter`.
 template <int Operands, int Count> struct strided_places {
+  static constexpr int operands = Operands;
   static constexpr int count = Count;
   offsets<Operands> start;
   offsets<Operands> step;

@@ -14,8 +14,23 @@ __device__ __forceinline__ void store_result(const Accumulator& accumulator, con
              repeated<decltype(accumulator.finish(state))>{accumulator.finish(state)});
 }
 
-/// A thread for each result of a short axis. Empty slots cost as much as full ones, so the last batch is cut to fit.
-template <int Operands, int Capacity, class Source, class Accumulator, class Sink>
+/// Adds the batch at `places`, of which this thread has `own` elements left, and some thread of its team `most`. Empty
+/// slots cost as much as full ones, so it is cut to fit, in the same way for the whole team.
+template <int Count, int Least, class Places, class Source, class Accumulator, class State>
+__device__ __forceinline__ void add_batch(const Accumulator& accumulator, State& state, const Source& source,
+                                          const Places& places, int own, int most) {
+  if constexpr (Count > Least) {
+    if (most <= Count / 2) {
+      return add_batch<Count / 2, Least>(accumulator, state, source, places, own, most);
+    }
+  }
+  const strided_slots<Places::operands, Count> mine{
+      {places.start, places.step, own, places.first_index, places.index_step}};
+  accumulator.add(state, mine, source.fetch(mine));
+}
+
+/// A thread for each result of a short axis. The shortest take a smaller `Batch`, which leaves room for more threads.
+template <int Batch, int Operands, int Capacity, class Source, class Accumulator, class Sink>
 __global__ void __launch_bounds__(most_segment_threads)
     reduce_short_segments_kernel(const ARGAND_GRID_CONSTANT index_space<Operands, Capacity> kept,
                                  dimension<Operands> axis, read_ahead ahead, Source source, Accumulator accumulator,
@@ -26,24 +41,18 @@ __global__ void __launch_bounds__(most_segment_threads)
   if (result >= kept.size) {
     return;
   }
-  strided_places<Operands, segment_plan::batch> rest{kept.at(result), axis.strides, static_cast<int>(axis.extent)};
+  strided_places<Operands, Batch> rest{kept.at(result), axis.strides, static_cast<int>(axis.extent)};
   auto state = accumulator.initial();
-  const auto add = [&](auto count, int held) {
-    const strided_slots<Operands, count.value> mine{{rest.start, axis.strides, held, rest.first_index}};
-    accumulator.add(state, mine, source.fetch(mine));
-  };
-  ARGAND_ROLLED
-  for (; rest.held > 4; rest.held -= rest.count) {
-    add(std::integral_constant<int, segment_plan::batch>{}, rest.held);
-    rest.start.add(rest.count, axis.strides);
-    rest.first_index += rest.count;
+  if constexpr (Batch == segment_plan::batch) {
+    ARGAND_ROLLED
+    for (; rest.held > Batch / 2; rest.held -= Batch) {
+      add_batch<Batch, Batch>(accumulator, state, source, rest, rest.held, rest.held);
+      rest.start.add(Batch, axis.strides);
+      rest.first_index += Batch;
+    }
   }
-  if (rest.held > 2) {
-    add(std::integral_constant<int, 4>{}, rest.held);
-  } else if (rest.held == 2) {
-    add(std::integral_constant<int, 2>{}, 2);
-  } else if (rest.held == 1) {
-    add(std::integral_constant<int, 1>{}, 1);
+  if (rest.held > 0) {
+    add_batch<segment_plan::batch / 2, 1>(accumulator, state, source, rest, rest.held, rest.held);
   }
   store_result(accumulator, state, rest.start, sink);
 }
@@ -61,18 +70,26 @@ __global__ void __launch_bounds__(most_segment_threads)
   const auto share = slices.take(of_block);
   const index_t result = index_t{share.block} * threads.results + threads.result();
   const bool exists = threads.result() < threads.results && result < kept.size;
-  const int first = (share.slice * batch << threads.lane_bits) + threads.lane();
+  const int of_slice = share.slice * batch << threads.lane_bits;
+  const int first = of_slice + threads.lane();
   const int hop = slices.count * batch;
-  strided_slots<Operands, batch> mine{{kept.at(exists ? result : 0), step, batch, first, threads.lanes()}};
+  strided_places<Operands, batch> mine{kept.at(exists ? result : 0), step, batch, first, threads.lanes()};
   mine.start.add(first, axis.strides);
   auto state = first == 0 ? accumulator.initial() : accumulator.identity();
-  const index_t to_end = (axis.extent - first + threads.lanes() - 1) >> threads.lane_bits;
+  const index_t last = axis.extent - 1 - of_slice;
+  const bool has_one_fewer = threads.lane() > (last & (threads.lanes() - 1));
+  index_t left = exists ? (last >> threads.lane_bits) + 1 : 0;
+  const auto own = [&] { return static_cast<int>(smaller(left, index_t{batch + 1})) - (has_one_fewer ? 1 : 0); };
+  // An extremum's second path would take too many registers for memory to stay busy.
+  constexpr int longest_cut = merges_slowly_v<Accumulator> ? 0 : batch / 2;
   ARGAND_ROLLED
-  for (index_t left = exists ? to_end : 0; left > 0; left -= hop) {
-    mine.held = static_cast<int>(smaller(left, index_t{batch}));
-    accumulator.add(state, mine, source.fetch(mine));
+  for (; left > longest_cut; left -= hop) {
+    add_batch<batch, batch>(accumulator, state, source, mine, own(), batch);
     mine.start.add(hop, step);
     mine.first_index = mine.index(hop);
+  }
+  if (longest_cut > 0 && left > 0) {
+    add_batch<batch / 2, 2>(accumulator, state, source, mine, own(), static_cast<int>(left));
   }
   state = threads.merge(accumulator, state);
   if (slices.merge(accumulator, threads, of_block, exists ? result : -1, state) && exists && threads.lane() == 0) {
@@ -119,8 +136,11 @@ void reduce_segments(const stream& on, const segments<Operands, Capacity>& shape
   const index_t blocks = divide_up(kept.size, index_t{plan.team.results()});
   const auto ahead = plan.slices > 1 ? read_ahead{} : read_ahead_for(shape, sizes, blocks);
   if (plan.is_short(sizes)) {
-    on.launch(reduce_short_segments_kernel<Operands, Capacity, Source, Accumulator, Sink>, blocks, plan.team.threads(),
-              kept, shape.axis, ahead, source, accumulator, sink);
+    constexpr int batch = segment_plan::batch;
+    on.launch(sizes.length > batch / 2
+                  ? reduce_short_segments_kernel<batch, Operands, Capacity, Source, Accumulator, Sink>
+                  : reduce_short_segments_kernel<batch / 2, Operands, Capacity, Source, Accumulator, Sink>,
+              blocks, plan.team.threads(), kept, shape.axis, ahead, source, accumulator, sink);
     return on.wait_unless_nosync();
   }
   const auto step = shape.axis.strides.times(plan.team.lanes);

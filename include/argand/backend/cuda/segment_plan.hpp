@@ -4,6 +4,8 @@
 
 #include <argand/backend/cuda/memory.hpp>
 
+#include <algorithm>
+
 namespace argand::detail::gpu {
 
 // Small blocks spend the least time at their barriers. Large ones leave fewer slices to merge.
@@ -56,19 +58,15 @@ struct segment_plan {
       const int threads = is_slight ? most_segment_threads : few_segment_threads;
       return {{threads, 1, 1}, 1};
     }
-    // More lanes leave a block fewer neighbouring results, down to this piece of memory.
-    const index_t piece = (sizes.fits_cache() ? 64 : 128) / smaller(sizes.element_bytes, index_t{64});
-    const bool is_large = lanes * smaller(sizes.interleaved, index_t{8}) > few_segment_threads;
-    const int threads = is_large ? most_segment_threads : few_segment_threads;
-    const index_t beside_lanes = smaller(threads / power_of_two_covering(lanes, threads), warp);
-    const index_t least_width = larger(sizes.is_small() ? 1 : smaller(piece, index_t{warp}), beside_lanes);
-    const auto team = team_shape::of(threads, lanes, sizes.interleaved, least_width);
-
-    constexpr index_t rounds_worth_slicing = 6;
+    auto team = team_of(has_long_columns(sizes) ? most_segment_threads : few_segment_threads, lanes, sizes);
+    if (team.lanes < lanes) {
+      team = team_of(most_segment_threads, lanes, sizes);
+    }
+    constexpr index_t rounds_worth_slicing = 5;
     if (sizes.length > rounds_worth_slicing * batch * team.lanes) {
       const auto wide = team_shape::of(most_segment_threads, most_segment_threads, sizes.interleaved,
-                                       smaller(2 * piece, index_t{warp}));
-      if (const index_t slices = slices_for(sizes, wide, state_bytes); slices > 1) {
+                                       sizes.fits_cache() ? results_in(128, sizes) : warp);
+      if (const index_t slices = slices_for(sizes, wide, state_bytes); slices > 2) {
         return {wide, slices};
       }
     }
@@ -83,6 +81,21 @@ struct segment_plan {
 private:
   static constexpr int warp = 32;
 
+  static index_t results_in(index_t bytes, const segment_sizes& sizes) {
+    return std::clamp<index_t>(bytes / sizes.element_bytes, 1, warp);
+  }
+
+  /// More lanes leave a block fewer neighbouring results, but no narrower a piece of memory than loads well.
+  static team_shape team_of(int threads, index_t lanes, const segment_sizes& sizes) {
+    const index_t beside_lanes = smaller(threads / power_of_two_covering(lanes, threads), +warp);
+    const index_t in_a_piece = sizes.is_small() ? 1 : results_in(sizes.fits_cache() ? 64 : 128, sizes);
+    return team_shape::of(threads, lanes, sizes.interleaved, larger(in_a_piece, beside_lanes));
+  }
+
+  static bool has_long_columns(const segment_sizes& sizes) {
+    return !sizes.fits_cache() && sizes.interleaved >= warp && sizes.length > 512;
+  }
+
   /// With few results, lanes take down to one batch each. Two batches are done sooner than a merge, unless a warp
   /// would read rows that are far apart.
   static index_t lanes_to_fill_gpu(const segment_sizes& sizes) {
@@ -94,25 +107,26 @@ private:
     return smaller(divide_up(enough_threads, results), divide_up(length, index_t{batch}));
   }
 
-  /// Lanes fill each sector that a warp loads. From memory, a block also does best with a small share, which can be
+  /// Lanes fill the sectors that a warp loads. From memory, a block also does best with a small share, which can be
   /// read ahead. From the cache, more lanes would only add merges.
   static index_t lanes_to_stream(const segment_sizes& sizes) {
     const auto [results, length, interleaved, element_bytes] = sizes;
-    constexpr index_t sector = 32;
-    const index_t longest_row = sizes.fits_cache() ? 4 * sector : 2 * sector;
+    const index_t piece = sizes.fits_cache() ? 64 : 32;
+    const index_t longest_row = 3 * piece;
     const index_t for_sectors =
-        smaller(divide_up(sector, interleaved * element_bytes), divide_up(length * element_bytes, longest_row));
-    index_t most_each = element_bytes <= 8 ? 10 : batch;
+        smaller(divide_up(piece, interleaved * element_bytes), divide_up(length * element_bytes, longest_row));
+    index_t most_each = element_bytes <= 8 ? 11 : batch;
     most_each = interleaved >= warp ? 4 * index_t{batch} : most_each;
     most_each = sizes.fits_cache() ? 8 * index_t{batch} : most_each;
+    const int threads = has_long_columns(sizes) ? most_segment_threads : few_segment_threads;
     return power_of_two_covering(larger(for_sectors, divide_up(length, most_each)),
-                                 few_segment_threads / smaller(interleaved, index_t{warp}));
+                                 threads / smaller(interleaved, index_t{warp}));
   }
 
   /// Enough blocks to fill a large GPU once, or more often for a large input.
   static index_t slices_for(const segment_sizes& sizes, const team_shape& team, index_t state_bytes) {
-    const index_t resident_blocks = sizes.element_bytes <= 8 && !sizes.fits_cache() ? 512 : 256;
-    const index_t enough_blocks = sizes.bytes() < index_t{256} << 20 ? resident_blocks : 2048;
+    const index_t resident_blocks = sizes.element_bytes <= 8 && sizes.bytes() > 24 << 20 ? 512 : 256;
+    const index_t enough_blocks = sizes.bytes() < index_t{512} << 20 ? resident_blocks : 2048;
     // The pool rounds sizes up to a power of two, so this keeps scratch within 1 MB or 1% of the input.
     const index_t scratch = larger(index_t{500} << 10, sizes.bytes() / 256);
     const index_t wanted = smaller(enough_blocks / divide_up(sizes.results, index_t{team.results()}),

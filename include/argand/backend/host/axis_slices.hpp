@@ -1,0 +1,55 @@
+// A few long segments on the host.
+#pragma once
+
+#include <argand/backend/host/segment_results.hpp>
+
+#include <vector>
+
+namespace argand::detail::host {
+
+/// Up to `widest_group` results are too few to share among threads, which take slices of the axis instead. Those depend
+/// on the shape alone, so no result depends on the number of threads.
+template <class Policy, int Operands, int Capacity, class Source, class Accumulator, class Sink>
+void reduce_in_slices(Policy& policy, const segments<Operands, Capacity>& shape, const Source& source,
+                      const Accumulator& accumulator, const Sink& sink) {
+  using state = typename Accumulator::state;
+  const index_space<Operands, Capacity> places(shape.kept);
+  const index_t count = places.size;
+  offsets<Operands> starts[widest_group];
+  for (index_t i = 0; i < count; ++i) {
+    starts[i] = places.at(i);
+  }
+  constexpr index_t most_slices = 256;
+  const index_t length = larger(divide_up(least_reduce_part, count), shape.axis.extent / most_slices);
+  const chunks slices(shape.axis.extent, divide_up(length, index_t{largest_batch}) * largest_batch);
+  std::vector<state> states(static_cast<std::size_t>(slices.count() * count));
+  for_each_part(policy, slices.count(), 1, count * shape.axis.extent, [&](index_t slice, index_t end) {
+    const segment_results<0, true, Operands, Source, Accumulator> adjacent{shape.axis, source, accumulator};
+    const segment_results<0, false, Operands, Source, Accumulator> strided{shape.axis, source, accumulator};
+    for (; slice < end; ++slice) {
+      state own[widest_group]; // Threads would share cache lines of `states`.
+      std::fill_n(own, count, slice == 0 ? accumulator.initial() : accumulator.identity());
+      if (is_adjacent(shape.axis)) {
+        for (index_t i = 0; i < count; ++i) {
+          state alone = own[i];
+          adjacent.advance(
+              &alone, 1, [&](index_t /*only*/) { return starts[i]; }, slices.begin(slice), slices.end(slice));
+          own[i] = alone;
+        }
+      } else {
+        strided.advance(own, count, [&](index_t i) { return starts[i]; }, slices.begin(slice), slices.end(slice));
+      }
+      std::copy_n(own, count, states.data() + slice * count);
+    }
+  });
+  for (index_t i = count; i < slices.count() * count; i += count) {
+    std::transform(states.data(), states.data() + count, states.data() + i, states.data(),
+                   [&](const state& earlier, const state& later) { return accumulator.merge(earlier, later); });
+  }
+  for (index_t i = 0; i < count; ++i) {
+    const auto result = accumulator.finish(states.data()[i]);
+    sink.store(slot_at(starts[i]), [&](int) { return result; });
+  }
+}
+
+} // namespace argand::detail::host

@@ -1,0 +1,56 @@
+// Going along the segments of an axis reduction on the host.
+#pragma once
+
+#include <argand/accumulator/pairwise.hpp>
+#include <argand/backend/host/strided.hpp>
+
+#include <algorithm>
+
+namespace argand::detail::host {
+
+/// The most segments that advance together.
+inline constexpr index_t widest_group = 64;
+
+/// A source whose value at a place is the result of the segment that starts there. `Extent` is the axis's, or 0 if that
+/// is known only at run time.
+template <int Extent, bool Adjacent, int Operands, class Source, class Accumulator> struct segment_results {
+  dimension<Operands> axis;
+  Source source;
+  Accumulator accumulator;
+
+  template <int Count, bool Whole>
+  __attribute__((always_inline)) void add(typename Accumulator::state& state, offsets<Operands> start,
+                                          const slots<Count, Whole>& along) const {
+    start.add(along.first, axis.strides);
+    const strided_slots<Operands, Count, Whole, Adjacent> mine{{start, axis.strides, along.held, along.first}};
+    accumulator.add(state, mine, source.fetch(mine));
+  }
+
+  /// Adds the part [begin, end) of `count` segments. They advance together, so that each cache line is read once where
+  /// they interleave in memory.
+  template <class StartOf>
+  __attribute__((always_inline)) void advance(typename Accumulator::state* states, index_t count, StartOf start_of,
+                                              index_t begin, index_t end) const {
+    for_each_batch<largest_batch>(begin, end, [&](const auto& along) __attribute__((always_inline)) {
+      for (index_t i = 0; i < count; ++i) {
+        add(states[i], start_of(i), along);
+      }
+    });
+  }
+
+  __attribute__((always_inline)) auto fetch(const strided_slots<Operands, 1>& slot) const {
+    auto state = accumulator.initial();
+    if constexpr (Extent > 0) {
+      add(state, slot.start, slots<Extent, true>{0});
+    } else {
+      advance(&state, 1, [&](index_t /*only*/) { return slot.start; }, 0, axis.extent);
+    }
+    return repeated<decltype(accumulator.finish(state))>{accumulator.finish(state)};
+  }
+};
+
+template <int Operands> bool is_adjacent(const dimension<Operands>& axis) {
+  return std::count(axis.strides.of + 1, axis.strides.of + Operands, 1) == Operands - 1;
+}
+
+} // namespace argand::detail::host
