@@ -31,3 +31,25 @@ TEST_CASE("an exact sum is the same on any number of threads") {
     CHECK(bits_of(argand::reduce(thrust::omp::par, x.begin(), x.end(), exact)) == bits_of(expected));
   }
 }
+
+#ifdef __x86_64__
+#include <xmmintrin.h>
+
+TEST_CASE("exact sums keep subnormals on a CPU that another library has set to flush them") {
+  const auto check = [](auto speck) {
+    const std::vector<decltype(speck)> x{3 * speck, -speck, 5 * speck};
+    const std::vector<decltype(speck)> y{2, 4, 1};
+    const volatile auto expected = 7 * speck;
+    constexpr unsigned flush_inputs_and_results = 0x8040;
+    const unsigned before = _mm_getcsr();
+    _mm_setcsr(before | flush_inputs_and_results);
+    const volatile auto sum = argand::reduce(thrust::host, x.begin(), x.end(), argand::exact);
+    const volatile auto dot = argand::dot(thrust::host, x.begin(), x.end(), y.begin(), argand::exact);
+    _mm_setcsr(before);
+    CHECK(+sum == +expected);
+    CHECK(+dot == +expected);
+  };
+  check(std::numeric_limits<float>::denorm_min());
+  check(std::numeric_limits<double>::denorm_min());
+}
+#endif

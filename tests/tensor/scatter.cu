@@ -149,6 +149,30 @@ TEST_ON_ALL_SYSTEMS("scatter_add stays within its bound when every addition to a
   }
 }
 
+TEST_ON_ALL_SYSTEMS("scatter_add stays within its bound in a few crowded bins among many others") {
+  const auto policy = TestType::policy();
+  constexpr int n = 20000;
+  constexpr float small = 0x1.fp-25F;
+  for (const int bins : {n, 100 * n}) {
+    std::vector<int> places(n);
+    std::vector<double> expected(static_cast<size_t>(bins), 1);
+    for (int i = 0; i < n; ++i) {
+      const int place = i % 50 == 49 ? i % 3 : i;
+      places[static_cast<size_t>(i)] = place;
+      expected[static_cast<size_t>(place)] += place < 3 ? small : 1;
+    }
+    std::vector<float> values(n);
+    std::transform(places.begin(), places.end(), values.begin(), [&](int place) { return place < 3 ? small : 1; });
+    const test::array<TestType, float> x(values);
+    const test::array<TestType, int> indices(places);
+    const test::array<TestType, float> out(std::vector<float>(expected.size(), 1));
+    argand::scatter_add(policy, x.begin(), x.end(), indices.begin(), out.begin(), out.end());
+    const auto found = out.read();
+    CHECK(std::equal(found.begin(), found.end(), expected.begin(),
+                     [](double a, double b) { return std::abs(a - b) <= 4 * 0x1p-23; }));
+  }
+}
+
 TEST_ON_ALL_SYSTEMS("scatter_add sums values that are wider than the output before it narrows them") {
   const auto policy = TestType::policy();
   const test::array<TestType, double> x(std::vector<double>{1e300, -1e300, 2});

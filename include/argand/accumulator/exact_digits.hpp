@@ -17,6 +17,25 @@ inline constexpr std::int64_t radix = std::int64_t{1} << digit_bits;
 /// The exponent of the least subnormal.
 template <class R> inline constexpr int least_exponent = limits<R>::min_exponent - limits<R>::digits;
 
+/// x * 2^n in double, where that is exact. A subnormal x counts even where the processor is set to read it as zero,
+/// as another library's -ffast-math leaves a CPU, and nvcc's -ftz=true a GPU's floats.
+template <class R> ARGAND_INLINE double times_power_of_two(R x, int n) {
+#ifdef __CUDA_ARCH__
+  double wide = x;
+  if constexpr (is_same_v<R, float>) {
+    asm("cvt.f64.f32 %0, %1;" : "=d"(wide) : "f"(x));
+  }
+  return wide * math::power_of_two<double>(n);
+#else
+  const auto size = math::same_bits<conditional_t<is_same_v<R, float>, std::uint32_t, std::uint64_t>>(magnitude(x));
+  if (size >> (limits<R>::digits - 1) == 0) {
+    const double units = math::flip_sign(static_cast<double>(size), math::leading_word(x));
+    return units * math::power_of_two<double>(n + least_exponent<R>);
+  }
+  return static_cast<double>(x) * math::power_of_two<double>(n);
+#endif
+}
+
 /// The digits of sums of products of `Factors` reals of precision P, for one part or two. Each part is a row: its
 /// digits, lowest first, and then a mark for each infinity. A NaN sets both marks.
 template <class P, int Factors, int Parts> struct exact_format {
@@ -55,7 +74,7 @@ template <class Format, class Cells> struct digit_adder {
       constexpr int count = Bits <= digit_bits ? 2 : 3;
       const int last_bit = is_finite(x) ? larger(exponent_field(x) + 1 - Bits, +Format::lowest) : Format::lowest;
       const position at = position_of(part, last_bit);
-      double rest = x * math::power_of_two<double>(at.shift - last_bit - (count - 1) * digit_bits);
+      double rest = times_power_of_two(x, at.shift - last_bit - (count - 1) * digit_bits);
       digit_t amounts[count];
       ARGAND_UNROLL
       for (int below = 0; below < count; ++below) {
@@ -71,9 +90,8 @@ template <class Format, class Cells> struct digit_adder {
     const int of_a = nearest_normal_exponent(a);
     const int of_b = nearest_normal_exponent(b);
     const position at = position_of(part, of_a + of_b - 2 * fraction_bits);
-    const auto [product, error] =
-        two_product(a * math::power_of_two<double>(1 - of_a) * math::power_of_two<double>(at.shift - 2),
-                    b * math::power_of_two<double>(1 - of_b));
+    const auto [product, error] = two_product(
+        times_power_of_two(a, 1 - of_a) * math::power_of_two<double>(at.shift - 2), times_power_of_two(b, 1 - of_b));
     double rest = product;
     const digit_t top = take_digit(0, rest);
     const digit_t fourth = take_digit(1, rest);

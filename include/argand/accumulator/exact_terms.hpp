@@ -20,16 +20,12 @@ template <class... T> using exact_precision_t = decltype(exact_precision<T...>()
 
 template <class T> inline constexpr int parts_in = is_complex_v<T> ? 2 : 1;
 
-/// Keeps a subnormal float even under nvcc's -ftz=true.
 template <class R> ARGAND_INLINE double as_double(R x) {
-#ifdef __CUDA_ARCH__
   if constexpr (is_same_v<R, float>) {
-    double wide;
-    asm("cvt.f64.f32 %0, %1;" : "=d"(wide) : "f"(x));
-    return wide;
+    return times_power_of_two(x, 0);
+  } else {
+    return static_cast<double>(x);
   }
-#endif
-  return static_cast<double>(x);
 }
 
 /// Calls `visit(part, x)` on each part of a number.

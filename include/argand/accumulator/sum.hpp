@@ -7,7 +7,8 @@
 //   merge(a, b)                 the state of a's elements followed by b's
 //   finish(state)               the result
 // One that calls no functor of the caller's says `is_portable`: the host may merge states that a kernel made.
-// One whose merge costs more than a batch says `merges_slowly`, and gets fewer threads.
+// One whose merge costs more than a batch says `merges_slowly`. If it `has_scores`, a warp first compares the
+// `score_of` its states, and merges them only if more than one `may_lead`.
 // One that can scan also has a `value_type`, `combine(x, y)` on two values, and `extend(state, x)`: the result of the
 // state's elements followed by x.
 #pragma once

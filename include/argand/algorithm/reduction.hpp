@@ -25,8 +25,9 @@ template <class Result, class Source, class Accumulator> struct reduction {
   Accumulator accumulator;
 };
 
+// By value, or GCC copies the source through memory in a way that stalls a short call.
 template <class Result, class Source, class Accumulator>
-reduction<Result, Source, Accumulator> reduction_of(index_t n, const Source& source, const Accumulator& accumulator) {
+reduction<Result, Source, Accumulator> reduction_of(index_t n, Source source, Accumulator accumulator) {
   return {n, source, accumulator};
 }
 

@@ -82,6 +82,7 @@ __device__ __forceinline__ State merge_lanes(const Accumulator& accumulator, Sta
 }
 
 /// The same bits from half the additions: after the first level, a lane merges either the real or the imaginary parts.
+/// Only the lanes named above get the merge. Their neighbours get it with the parts swapped.
 template <class T, class R>
 __device__ __forceinline__ auto merge_lanes(const sum_accumulator<T>& /*accumulator*/, compensated<cartesian<R>> sum,
                                             int width, int stride = 1) {

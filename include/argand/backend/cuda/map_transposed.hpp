@@ -163,7 +163,7 @@ bool try_map_transposed(const stream& on, const dimensions<Operands, Capacity>& 
   const tiled_walk<Operands, Capacity> plan{
       {{written, lengths[0]}, {across, lengths[1]}}, transposed, index_space<Operands + 2, Capacity>(tiles)};
   const auto staged_bytes = static_cast<std::size_t>(lengths[0] * plan.pitch() * Source::widest);
-  on.launch(map_transposed_kernel<Operands, Capacity, per_thread, Source, Sink>, {plan.tiles.size, 1, staged_bytes},
+  on.launch(map_transposed_kernel<Operands, Capacity, per_thread, Source, Sink>, {plan.tiles.size, staged_bytes},
             transposing_threads, plan, source, sink);
   return true;
 }

@@ -110,7 +110,7 @@ __global__ void __launch_bounds__(Shape::threads, Shape::residents)
 template <class Shape, scan_kind Kind, class Source, class Accumulator, class Sink>
 void scan_with(const stream& on, index_t n, const Source& source, const Accumulator& accumulator, const Sink& sink) {
   using tree = tile_tree<typename Accumulator::state>;
-  const grid tiles(divide_up(n, Shape::tile_elements), 1,
+  const grid tiles(divide_up(n, Shape::tile_elements),
                    sizeof(typename Accumulator::value_type) * Shape::padded_run * Shape::threads);
   stream::require_launchable(tiles.x);
   const auto pace = Shape::is_long ? scan_pace::of(n, Source::widest, tiles.x) : scan_pace{};

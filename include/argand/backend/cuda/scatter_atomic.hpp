@@ -176,8 +176,8 @@ void scatter_add_atomic(const stream& on, index_t n, const Values& values, const
   const index_t blocks = smaller(tiles, processors);
   const auto threads = static_cast<int>(smaller(divide_up(tiles, blocks) * warp_size, index_t{atomic_threads}));
   const auto cache = cache_t::of(n / blocks, target.count);
-  on.launch(scatter_atomic_kernel<Values, Places, T>, {blocks, 1, std::size_t{cache.slots} * cache_t::slot_bytes},
-            threads, n, static_cast<int>(tile_length), values, places, target, cache);
+  on.launch(scatter_atomic_kernel<Values, Places, T>, {blocks, std::size_t{cache.slots} * cache_t::slot_bytes}, threads,
+            n, static_cast<int>(tile_length), values, places, target, cache);
   on.wait_unless_nosync();
 }
 

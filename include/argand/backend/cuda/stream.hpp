@@ -12,9 +12,8 @@ namespace argand::detail::gpu {
 
 struct grid {
   index_t x;
-  index_t y;
   std::size_t shared_bytes;
-  grid(index_t blocks, index_t rows = 1, std::size_t shared = 0) : x(blocks), y(rows), shared_bytes(shared) {}
+  grid(index_t blocks, std::size_t shared = 0) : x(blocks), shared_bytes(shared) {}
 };
 
 /// It lasts for one call.
@@ -117,9 +116,8 @@ private:
     early_start.value.programmaticStreamSerializationAllowed = 1;
     CUlaunchConfig configuration{};
     configuration.gridDimX = static_cast<unsigned>(blocks.x);
-    configuration.gridDimY = static_cast<unsigned>(blocks.y);
     configuration.blockDimX = static_cast<unsigned>(threads);
-    configuration.gridDimZ = configuration.blockDimY = configuration.blockDimZ = 1;
+    configuration.gridDimY = configuration.gridDimZ = configuration.blockDimY = configuration.blockDimZ = 1;
     configuration.sharedMemBytes = static_cast<unsigned>(blocks.shared_bytes);
     configuration.hStream = handle;
     configuration.attrs = &early_start;

@@ -18,7 +18,7 @@ template <class State> struct tile_tree {
   bool is_flat;
 
   static constexpr ARGAND_INLINE unsigned node_of(unsigned tile, int level) {
-    return tile >> (bits_per_level * static_cast<unsigned>(level));
+    return static_cast<unsigned>(std::uint64_t{tile} >> (bits_per_level * static_cast<unsigned>(level)));
   }
 
   /// Where a level begins. Levels are padded so that siblings share cache lines.

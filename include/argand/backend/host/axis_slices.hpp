@@ -46,10 +46,7 @@ void reduce_in_slices(Policy& policy, const segments<Operands, Capacity>& shape,
     std::transform(states.data(), states.data() + count, states.data() + i, states.data(),
                    [&](const state& earlier, const state& later) { return accumulator.merge(earlier, later); });
   }
-  for (index_t i = 0; i < count; ++i) {
-    const auto result = accumulator.finish(states.data()[i]);
-    sink.store(slot_at(starts[i]), [&](int) { return result; });
-  }
+  host::store_results(accumulator, states.data(), count, [&](index_t i) { return starts[i]; }, sink);
 }
 
 } // namespace argand::detail::host

@@ -3,90 +3,131 @@
 
 #include <argand/backend/host/bin_sums.hpp>
 
+#include <utility>
+
 namespace argand::detail::host {
 
 /// A bin takes this many values as they come. With a rounding to convert them, and one for the sum of any others, that
 /// is within 4 eps.
 inline constexpr std::uint8_t most_plain_additions = 6;
 
-/// Calls `visit(bin, slot, values)` for the value at each `position(i)`. Returns how many have no bin.
-template <class Position, class Values, class Indices, class Visit>
-index_t for_each_value(index_t n, Position position, Values values, Indices indices, is_out_of_range is_rejected,
-                       Visit visit) {
-  index_t rejected = 0;
-  for (index_t i = 0; i < n; ++i) {
-    const slots<1, true> slot{position(i)};
-    if (const std::uint64_t bin = indices.fetch(slot)(0); __builtin_expect(is_rejected(bin), 0) == 0) {
-      visit(bin, slot, values.fetch(slot));
-    } else {
-      ++rejected;
+template <class Values, class Indices, class T> class scatter {
+public:
+  scatter(index_t n, const Values& values, const Indices& indices, const bins<T>& target)
+      : n_(n), values_(values), indices_(indices), target_(target) {}
+
+  // Each way returns the number of values that have no bin, and writes only once it can no longer fail.
+
+  [[nodiscard]] index_t add_plainly() const {
+    if (target_.rejected == nullptr) {
+      static_cast<void>(checked(for_each(0, n_, [](const auto&... /*nothing*/) {})));
     }
+    return add_plainly(0, n_);
   }
-  return rejected;
-}
 
-/// A visitor that adds each value straight to the output.
-template <class Sum, class T> auto adding_to(const array_sink<T>& out) {
-  return [out](std::uint64_t bin, const slots<1, true>& /*slot*/, const auto& values) {
-    const slots<1, true> to{static_cast<index_t>(bin)};
-    using working = working_t<Sum>;
-    out.store(to,
-              repeated<working>{plain_sum(convert<working>(to.load<T>(out.bytes)(0)), convert<working>(values(0)))});
-  };
-}
-
-/// Returns the number of values that have no bin.
-template <bool Repeatable, class Values, class Indices, class T>
-index_t add_to_bins(index_t n, const Values& values, const Indices& indices, const bins<T>& target) {
-  using sum = common_t<T, typename Values::value_type>;
-  const auto for_all = [&](auto visit) {
-    return host::for_each_value(n, [](index_t i) { return i; }, values, indices, target.range_check(), visit);
-  };
-  // An output narrower than the values might overflow on the way.
-  if (Repeatable && (!is_same_v<working_t<T>, working_t<sum>> || n / 4 >= target.count)) {
-    bin_sums<sum> sums(n, target.count);
-    const index_t rejected = sums.take(for_all);
-    if (target.rejected == nullptr) {
-      target.require_none_rejected(rejected, n);
+  [[nodiscard]] index_t add_within_bound() const {
+    // An output narrower than the values might overflow on the way.
+    if (is_same_v<working_t<T>, working_t<sum>> && n_ / 4 < target_.count) {
+      if (const auto counted = count_additions(); counted.excess.size() <= most_excess()) {
+        return add_all_but_excess_plainly(counted);
+      }
     }
-    sums.add_to(target.out);
+    bin_sums<sum> sums(n_, target_.count);
+    const index_t rejected = checked(sums.take([&](auto add) { return for_each(0, n_, add); }));
+    sums.add_to(target_.out);
     return rejected;
   }
-  if (target.rejected == nullptr) {
-    target.require_none_rejected(for_all([](const auto&... /*nothing*/) {}), n);
+
+private:
+  using sum = common_t<T, typename Values::value_type>;
+
+  struct tally {
+    std::vector<index_t> excess; ///< The positions of values whose bins have had their plain additions.
+    index_t rejected;
+  };
+
+  /// With more, a sum for every bin is sooner done.
+  [[nodiscard]] std::size_t most_excess() const { return static_cast<std::size_t>(n_ / 16); }
+
+  /// Calls `visit(bin, slot, values)` for each value of [begin, end). Returns how many have no bin.
+  template <class Visit> index_t for_each(index_t begin, index_t end, Visit visit) const {
+    // Copies, which stores cannot alias.
+    const Values values = values_;
+    const Indices indices = indices_;
+    const is_out_of_range is_rejected = target_.range_check();
+    index_t rejected = 0;
+    for (index_t i = begin; i < end; ++i) {
+      const slots<1, true> slot{i};
+      if (const std::uint64_t bin = indices.fetch(slot)(0); __builtin_expect(is_rejected(bin), 0) == 0) {
+        visit(bin, slot, values.fetch(slot));
+      } else {
+        ++rejected;
+      }
+    }
+    return rejected;
   }
-  const auto add = host::adding_to<sum>(target.out);
-  if constexpr (!Repeatable) {
-    return for_all(add);
-  } else {
-    // Bins that share a count only reach the limit sooner.
-    const bin_places places(n, target.count, 16);
+
+  [[nodiscard]] index_t checked(index_t rejected) const {
+    if (target_.rejected == nullptr) {
+      target_.require_none_rejected(rejected, n_);
+    }
+    return rejected;
+  }
+
+  index_t add_plainly(index_t begin, index_t end) const { // NOLINT(modernize-use-nodiscard): it may be known already.
+    return for_each(begin, end, [out = target_.out](std::uint64_t bin, const auto& /*slot*/, const auto& value) {
+      using working = working_t<sum>;
+      const slots<1, true> to{static_cast<index_t>(bin)};
+      out.store(to,
+                repeated<working>{plain_sum(convert<working>(to.load<T>(out.bytes)(0)), convert<working>(value(0)))});
+    });
+  }
+
+  /// Bins that share a count only reach the limit sooner.
+  [[nodiscard]] tally count_additions() const {
+    const bin_places places(n_, target_.count, 16);
     std::vector<std::uint8_t> additions(places.count);
-    std::vector<index_t> left_over;
-    const index_t rejected = for_all(
-        [&left_over, add, places, counts = additions.data()](std::uint64_t bin, const auto& slot, const auto& value) {
+    std::vector<index_t> excess;
+    const index_t rejected =
+        for_each(0, n_, [&, places, counts = additions.data()](std::uint64_t bin, auto slot, const auto& /*value*/) {
           if (std::uint8_t& count = counts[places.of(bin)]; __builtin_expect(count < most_plain_additions, 1)) {
             ++count;
-            add(bin, slot, value);
-          } else {
-            left_over.push_back(+slot.first);
+          } else if (excess.size() <= most_excess()) {
+            excess.push_back(+slot.first);
           }
         });
-    if (const auto count = static_cast<index_t>(left_over.size()); count > 0) {
-      bin_sums<sum> sums(count, target.count);
-      sums.take([&](auto visit) {
-        return host::for_each_value(
-            count, [&](index_t i) { return left_over.data()[i]; }, values, indices, target.range_check(), visit);
-      });
-      sums.add_to(target.out);
-    }
-    return rejected;
+    return {std::move(excess), checked(rejected)};
   }
-}
+
+  [[nodiscard]] index_t add_all_but_excess_plainly(const tally& counted) const {
+    if (counted.excess.empty()) {
+      return add_plainly(0, n_);
+    }
+    bin_sums<sum> sums(static_cast<index_t>(counted.excess.size()), target_.count);
+    sums.take([&](auto add) {
+      for (const index_t position : counted.excess) {
+        for_each(position, position + 1, add);
+      }
+    });
+    index_t next = 0;
+    for (const index_t position : counted.excess) {
+      add_plainly(std::exchange(next, position + 1), position);
+    }
+    add_plainly(next, n_);
+    sums.add_to(target_.out);
+    return counted.rejected;
+  }
+
+  index_t n_;
+  Values values_;
+  Indices indices_;
+  bins<T> target_;
+};
 
 template <bool Repeatable, class Values, class Indices, class T>
 void scatter_add(index_t n, const Values& values, const Indices& indices, const bins<T>& target) {
-  const index_t rejected = host::add_to_bins<Repeatable>(n, values, indices, target);
+  const scatter<Values, Indices, T> work(n, values, indices, target);
+  const index_t rejected = Repeatable ? work.add_within_bound() : work.add_plainly();
   if (target.rejected != nullptr) {
     char* const counter = reinterpret<char*>(target.rejected);
     store_element(counter, load_element<index_t>(counter) + rejected);

@@ -49,6 +49,15 @@ template <int Extent, bool Adjacent, int Operands, class Source, class Accumulat
   }
 };
 
+template <class Accumulator, class StartOf, class Sink>
+void store_results(const Accumulator& accumulator, const typename Accumulator::state* states, index_t count,
+                   StartOf start_of, const Sink& sink) {
+  for (index_t i = 0; i < count; ++i) {
+    const auto result = accumulator.finish(states[i]);
+    sink.store(slot_at(start_of(i)), [&](int) { return result; });
+  }
+}
+
 template <int Operands> bool is_adjacent(const dimension<Operands>& axis) {
   return std::count(axis.strides.of + 1, axis.strides.of + Operands, 1) == Operands - 1;
 }

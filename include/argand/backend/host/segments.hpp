@@ -26,10 +26,7 @@ void reduce_in_groups(tile<Operands> places, index_t width, Results results, Sin
       };
       std::fill_n(states, group, results.accumulator.initial());
       results.advance(states, group, start_of, 0, results.axis.extent);
-      for (index_t i = 0; i < group; ++i) {
-        const auto result = results.accumulator.finish(states[i]);
-        sink.store(slot_at(start_of(i)), [&](int) { return result; });
-      }
+      host::store_results(results.accumulator, states, group, start_of, sink);
     }
   }
 }
