@@ -141,6 +141,11 @@ def limits(rows: list[Row]) -> str:
     )
 
 
+def host_cell(row: Row) -> str:
+    three_digits = float(format(float(row["argand_us"]), ".3g"))
+    return f"{three_digits:g} ({speedup(row):.2f}x)"
+
+
 def sections() -> dict[str, str]:
     rows = read("h100")
     behind = sum(speedup(row) < 0.97 for row in rows)
@@ -150,7 +155,7 @@ def sections() -> dict[str, str]:
         "summary": f"Of {len(rows)} rows, {near} are within 1.10x of the floor, {ahead} are at least 2x as fast as the "
         f"fastest peer,\nand {behind} are slower than 0.97x of it.\n",
         "limits": limits(rows),
-        "host": table(read("host"), lambda row: f"{float(format(float(row['argand_us']), '.3g')):g} ({speedup(row):.2f}x)"),
+        "host": table(read("host"), host_cell),
         "interfaces": interfaces([row for row in rows if " through " in row["op"]]),
     }
     rows = [row for row in rows if " through " not in row["op"]]
