@@ -75,7 +75,7 @@ struct segment_plan {
 
   /// Whether a thread takes a result alone, in the kernel that has no teams.
   [[nodiscard]] bool is_short(const segment_sizes& sizes) const {
-    return team.lanes == 1 && (sizes.fits_cache() || sizes.length <= batch);
+    return team.lanes == 1 && (sizes.fits_cache() || sizes.length <= batch + 2);
   }
 
 private:
@@ -112,10 +112,10 @@ private:
   static index_t lanes_to_stream(const segment_sizes& sizes) {
     const auto [results, length, interleaved, element_bytes] = sizes;
     const index_t piece = sizes.fits_cache() ? 64 : 32;
-    const index_t longest_row = 3 * piece;
+    const index_t longest_row = sizes.fits_cache() ? 192 : 80;
     const index_t for_sectors =
         smaller(divide_up(piece, interleaved * element_bytes), divide_up(length * element_bytes, longest_row));
-    index_t most_each = element_bytes <= 8 ? 11 : batch;
+    index_t most_each = element_bytes <= 8 ? 13 : 9;
     most_each = interleaved >= warp ? 4 * index_t{batch} : most_each;
     most_each = sizes.fits_cache() ? 8 * index_t{batch} : most_each;
     const int threads = has_long_columns(sizes) ? most_segment_threads : few_segment_threads;
@@ -123,14 +123,16 @@ private:
                                  threads / smaller(interleaved, index_t{warp}));
   }
 
-  /// Enough blocks to fill a large GPU once, or more often for a large input.
+  /// Enough blocks to fill a large GPU once. A large input fills it more often, so that the faster multiprocessors do
+  /// more, unless a few wide blocks would then have that many slices to merge.
   static index_t slices_for(const segment_sizes& sizes, const team_shape& team, index_t state_bytes) {
-    const index_t resident_blocks = sizes.element_bytes <= 8 && sizes.bytes() > 24 << 20 ? 512 : 256;
-    const index_t enough_blocks = sizes.bytes() < index_t{512} << 20 ? resident_blocks : 2048;
+    const index_t blocks_each = divide_up(sizes.results, index_t{team.results()});
+    const index_t resident_blocks = sizes.element_bytes <= 8 && sizes.bytes() > 24 << 20 ? 384 : 256;
+    const bool fills_once = sizes.bytes() < index_t{512} << 20 || (team.width >= warp && blocks_each <= 4);
+    const index_t enough_blocks = fills_once ? resident_blocks : 2048;
     // The pool rounds sizes up to a power of two, so this keeps scratch within 1 MB or 1% of the input.
     const index_t scratch = larger(index_t{500} << 10, sizes.bytes() / 256);
-    const index_t wanted = smaller(enough_blocks / divide_up(sizes.results, index_t{team.results()}),
-                                   scratch / (sizes.results * state_bytes));
+    const index_t wanted = smaller(enough_blocks / blocks_each, scratch / (sizes.results * state_bytes));
     const index_t rounds = divide_up(sizes.length, index_t{batch} * team.lanes);
     return divide_up(rounds, divide_up(rounds, larger(wanted, index_t{1})));
   }
