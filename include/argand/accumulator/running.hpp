@@ -7,7 +7,7 @@ namespace argand::detail {
 
 enum class scan_kind { inclusive, exclusive };
 
-/// The outputs of a scan for consecutive `values`, given the state of everything `before` them, which it advances.
+/// The outputs of a scan for a whole batch of `values`, given the state of everything `before` them, which it advances.
 /// A tree (Sklansky's) gives the running values within each four, and through the end of each four. An output inside
 /// a four then starts from the output before it. That keeps the order, and adds one rounding to the tree's.
 ARGAND_CALLS_EITHER_SIDE
@@ -23,7 +23,7 @@ ARGAND_INLINE auto scan_batch(const Accumulator& accumulator, typename Accumulat
   for (int level = 0; level < levels; ++level) {
     ARGAND_UNROLL
     for (int k = 1; k < count; ++k) {
-      if ((k >> level) % 2 == 1 && (level < 2 || k % 4 == 3) && slots.holds(k)) {
+      if ((k >> level) % 2 == 1 && (level < 2 || k % 4 == 3)) {
         running.items[k].set(accumulator.combine(running((k >> level << level) - 1), running(k)));
       }
     }
@@ -35,17 +35,14 @@ ARGAND_INLINE auto scan_batch(const Accumulator& accumulator, typename Accumulat
   }
   ARGAND_UNROLL
   for (int k = 0; k + lag < count; ++k) {
-    if (slots.holds(k + lag) && (k < 4 || k % 4 == 3)) {
+    if (k < 4 || k % 4 == 3) {
       outputs.items[k + lag].set(accumulator.extend(before, running(k)));
-    } else if (slots.holds(k + lag)) {
+    } else {
       const auto earlier = convert<value>(outputs(k - k % 4 - 1 + lag));
       outputs.items[k + lag].set(convert<value_in_t<decltype(outputs)>>(accumulator.combine(earlier, running(k))));
     }
   }
-  // Nothing follows a batch that the end cuts short.
-  if (slots.holds(count - 1)) {
-    accumulator.add(before, lone_slot{}, repeated<value>{running(count - 1)});
-  }
+  accumulator.add(before, lone_slot{}, repeated<value>{running(count - 1)});
   return outputs;
 }
 

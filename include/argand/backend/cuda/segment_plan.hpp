@@ -3,6 +3,7 @@
 #pragma once
 
 #include <argand/backend/cuda/memory.hpp>
+#include <argand/scalar/warp.hpp>
 
 #include <algorithm>
 
@@ -27,7 +28,7 @@ struct team_shape {
   }
 
   [[nodiscard]] int results() const { return width * groups; }
-  [[nodiscard]] int threads() const { return divide_up(results() * lanes, 32) * 32; }
+  [[nodiscard]] int threads() const { return divide_up(results() * lanes, +warp_size) * warp_size; }
 };
 
 struct segment_sizes {
@@ -43,7 +44,7 @@ struct segment_sizes {
   [[nodiscard]] bool fits_cache() const { return bytes() <= cached_bytes; }
 };
 
-/// The constants are fitted to an H100, on thousands of random shapes that were each timed with every plan.
+/// The constants are fitted to an H100, on thousands of random shapes that were each timed with a range of plans.
 struct segment_plan {
   static constexpr int batch = 8; ///< Elements that a thread loads at once.
   team_shape team;
@@ -65,7 +66,7 @@ struct segment_plan {
     constexpr index_t rounds_worth_slicing = 5;
     if (sizes.length > rounds_worth_slicing * batch * team.lanes) {
       const auto wide = team_shape::of(most_segment_threads, most_segment_threads, sizes.interleaved,
-                                       sizes.fits_cache() ? results_in(128, sizes) : warp);
+                                       sizes.fits_cache() ? results_in(128, sizes) : warp_size);
       if (const index_t slices = slices_for(sizes, wide, state_bytes); slices > 2) {
         return {wide, slices};
       }
@@ -79,21 +80,19 @@ struct segment_plan {
   }
 
 private:
-  static constexpr int warp = 32;
-
   static index_t results_in(index_t bytes, const segment_sizes& sizes) {
-    return std::clamp<index_t>(bytes / sizes.element_bytes, 1, warp);
+    return std::clamp<index_t>(bytes / sizes.element_bytes, 1, warp_size);
   }
 
   /// More lanes leave a block fewer neighbouring results, but no narrower a piece of memory than loads well.
   static team_shape team_of(int threads, index_t lanes, const segment_sizes& sizes) {
-    const index_t beside_lanes = smaller(threads / power_of_two_covering(lanes, threads), +warp);
+    const index_t beside_lanes = smaller(threads / power_of_two_covering(lanes, threads), +warp_size);
     const index_t in_a_piece = sizes.is_small() ? 1 : results_in(sizes.fits_cache() ? 64 : 128, sizes);
     return team_shape::of(threads, lanes, sizes.interleaved, larger(in_a_piece, beside_lanes));
   }
 
   static bool has_long_columns(const segment_sizes& sizes) {
-    return !sizes.fits_cache() && sizes.interleaved >= warp && sizes.length > 512;
+    return !sizes.fits_cache() && sizes.interleaved >= warp_size && sizes.length > 512;
   }
 
   /// With few results, lanes take down to one batch each. Two batches are done sooner than a merge, unless a warp
@@ -116,11 +115,11 @@ private:
     const index_t for_sectors =
         smaller(divide_up(piece, interleaved * element_bytes), divide_up(length * element_bytes, longest_row));
     index_t most_each = element_bytes <= 8 ? 13 : 9;
-    most_each = interleaved >= warp ? 4 * index_t{batch} : most_each;
+    most_each = interleaved >= warp_size ? 4 * index_t{batch} : most_each;
     most_each = sizes.fits_cache() ? 8 * index_t{batch} : most_each;
     const int threads = has_long_columns(sizes) ? most_segment_threads : few_segment_threads;
     return power_of_two_covering(larger(for_sectors, divide_up(length, most_each)),
-                                 threads / smaller(interleaved, index_t{warp}));
+                                 threads / smaller(interleaved, index_t{warp_size}));
   }
 
   /// Enough blocks to fill a large GPU once. A large input fills it more often, so that the faster multiprocessors do
@@ -128,7 +127,7 @@ private:
   static index_t slices_for(const segment_sizes& sizes, const team_shape& team, index_t state_bytes) {
     const index_t blocks_each = divide_up(sizes.results, index_t{team.results()});
     const index_t resident_blocks = sizes.element_bytes <= 8 && sizes.bytes() > 24 << 20 ? 384 : 256;
-    const bool fills_once = sizes.bytes() < index_t{512} << 20 || (team.width >= warp && blocks_each <= 4);
+    const bool fills_once = sizes.bytes() < index_t{512} << 20 || (team.width >= warp_size && blocks_each <= 4);
     const index_t enough_blocks = fills_once ? resident_blocks : 2048;
     // The pool rounds sizes up to a power of two, so this keeps scratch within 1 MB or 1% of the input.
     const index_t scratch = larger(index_t{500} << 10, sizes.bytes() / 256);
