@@ -107,6 +107,17 @@ TEST_ON_ALL_SYSTEMS("axis reductions at each short length, in small arrays and l
   }
 }
 
+#ifdef __CUDACC__
+TEST_CASE("axis reductions of short lengths, in more than the cache holds") {
+  test::require_gpu();
+  std::mt19937 engine(7);
+  for (const auto& [length, inner] : {std::pair{6, 1}, std::pair{7, 2}, std::pair{19, 3}}) {
+    const shape<4> in({1, 2700000 / (length * inner), length, inner});
+    check_along<test::device, c128>(in, in, 2, engine);
+  }
+}
+#endif
+
 TEST_ON_ALL_SYSTEMS("an axis sum is in the promotion of the values and the output") {
   const auto policy = TestType::policy();
   const test::array<TestType, c64> x({{3, 4}, {0, 0x1p-12F}});

@@ -120,6 +120,37 @@ TEST_ON_ALL_SYSTEMS("rejected indices among many others add to no bin, whatever 
   check(argand::scatter_add_atomic, long_ones);
 }
 
+TEST_ON_ALL_SYSTEMS("indices at the ends of their type are taken by their value, and refused before any write") {
+  const auto policy = TestType::policy();
+  constexpr size_t n = 100;
+  const test::array<TestType, float> ones(std::vector<float>(n, 1));
+  const auto check = [&](auto last_index, size_t bins, bool is_inside) {
+    CAPTURE(+last_index, bins);
+    std::vector<decltype(last_index)> places(n);
+    places.back() = last_index;
+    const test::array<TestType, decltype(last_index)> indices(places);
+    std::vector<float> expected(bins);
+    const test::array<TestType, float> out(expected);
+    const auto scatter = [&] {
+      argand::scatter_add_atomic(policy, ones.begin(), ones.end(), indices.begin(), out.begin(), out.end());
+    };
+    if (is_inside) {
+      scatter();
+      expected[0] = n - 1;
+      expected[static_cast<size_t>(last_index)] = 1;
+    } else {
+      CHECK_REFUSED(scatter(), "1 of the 100 scatter indices");
+    }
+    CHECK(out.read() == expected);
+  };
+  check(uint16_t{UINT16_MAX}, 70000, true);
+  check(uint16_t{UINT16_MAX}, UINT16_MAX, false);
+  check(int16_t{-1}, 70000, false);
+  check(INT32_MIN, 5, false);
+  check(INT32_MAX, 5, false);
+  check(INT64_MIN, 5, false);
+}
+
 TEST_ON_ALL_SYSTEMS("scatter_add keeps an infinity, and a rejected value writes nothing") {
   const auto policy = TestType::policy();
   std::vector<c64> values(20000, {1, 1});

@@ -17,23 +17,17 @@ inline constexpr std::int64_t radix = std::int64_t{1} << digit_bits;
 /// The exponent of the least subnormal.
 template <class R> inline constexpr int least_exponent = limits<R>::min_exponent - limits<R>::digits;
 
-/// x * 2^n in double, where that is exact. A subnormal x counts even where the processor is set to read it as zero,
-/// as another library's -ffast-math leaves a CPU, and nvcc's -ftz=true a GPU's floats.
+/// x * 2^n in double, where that is exact. A subnormal x counts even on a CPU that is set to read it as zero, as
+/// another library's -ffast-math leaves it.
 template <class R> ARGAND_INLINE double times_power_of_two(R x, int n) {
-#ifdef __CUDA_ARCH__
-  double wide = x;
-  if constexpr (is_same_v<R, float>) {
-    asm("cvt.f64.f32 %0, %1;" : "=d"(wide) : "f"(x));
-  }
-  return wide * math::power_of_two<double>(n);
-#else
+#ifndef __CUDA_ARCH__
   const auto size = math::same_bits<conditional_t<is_same_v<R, float>, std::uint32_t, std::uint64_t>>(magnitude(x));
   if (size >> (limits<R>::digits - 1) == 0) {
     const double units = math::flip_sign(static_cast<double>(size), math::leading_word(x));
     return units * math::power_of_two<double>(n + least_exponent<R>);
   }
-  return static_cast<double>(x) * math::power_of_two<double>(n);
 #endif
+  return static_cast<double>(x) * math::power_of_two<double>(n);
 }
 
 /// The digits of sums of products of `Factors` reals of precision P, for one part or two. Each part is a row: its
@@ -119,9 +113,9 @@ private:
     return {part * Format::row + static_cast<int>(bit / digit_bits), static_cast<int>(bit % digit_bits)};
   }
 
+  // `magnitude` would cost a GPU an instruction in double.
   static ARGAND_INLINE int exponent_field(double x) {
-    return static_cast<int>((math::leading_word(x) & ~math::sign_mask) >> math::exponent_shift<double>) -
-           math::exponent_bias<double>;
+    return math::normal_exponent_of(math::with_leading_word(x, math::leading_word(x) & ~math::sign_mask));
   }
 
   static ARGAND_INLINE int nearest_normal_exponent(double x) {

@@ -18,14 +18,17 @@ template <class... T> auto exact_precision() {
 }
 template <class... T> using exact_precision_t = decltype(exact_precision<T...>());
 
-template <class T> inline constexpr int parts_in = is_complex_v<T> ? 2 : 1;
+template <class R> ARGAND_INLINE double as_double(R x) { return static_cast<double>(x); }
 
-template <class R> ARGAND_INLINE double as_double(R x) {
-  if constexpr (is_same_v<R, float>) {
-    return times_power_of_two(x, 0);
-  } else {
-    return static_cast<double>(x);
-  }
+/// It keeps a subnormal, which a plain conversion loses under nvcc's -ftz=true and its like on a CPU.
+ARGAND_INLINE double as_double(float x) {
+#ifdef __CUDA_ARCH__
+  double wide;
+  asm("cvt.f64.f32 %0, %1;" : "=d"(wide) : "f"(x));
+  return wide;
+#else
+  return times_power_of_two(x, 0);
+#endif
 }
 
 /// Calls `visit(part, x)` on each part of a number.

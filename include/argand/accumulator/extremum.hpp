@@ -50,7 +50,7 @@ template <extreme Which> struct by_size {
 template <class T, class Beats> struct extremum_accumulator {
   static constexpr bool is_portable =
       is_same_v<Beats, by_size<extreme::least>> || is_same_v<Beats, by_size<extreme::greatest>>;
-  static constexpr bool merges_slowly = true;
+  static constexpr bool is_costly = true;
   static constexpr bool has_scores = is_portable && is_complex_v<T>;
   struct state {
     room<T> best;

@@ -26,7 +26,7 @@ template <class R> ARGAND_INLINE cartesian<R> plain_sum(cartesian<R> a, cartesia
 }
 #else
 template <class R> ARGAND_INLINE cartesian<R> plain_sum(cartesian<R> a, cartesian<R> b) {
-  return from_register<cartesian<R>>(in_register(a) + in_register(b));
+  return held_as<cartesian<R>>(in_register(a) + in_register(b));
 }
 #endif
 

@@ -7,8 +7,8 @@
 //   merge(a, b)                 the state of a's elements followed by b's
 //   finish(state)               the result
 // One that calls no functor of the caller's says `is_portable`: the host may merge states that a kernel made.
-// One whose merge costs more than a batch says `merges_slowly`. If it `has_scores`, a warp first compares the
-// `score_of` its states, and merges them only if more than one `may_lead`.
+// One that needs far more instructions and registers than a sum says `is_costly`. If it `has_scores`, a warp first
+// compares the `score_of` its states, and merges them only if more than one `may_lead`.
 // One that can scan also has a `value_type`, `combine(x, y)` on two values, and `extend(state, x)`: the result of the
 // state's elements followed by x.
 #pragma once
@@ -19,9 +19,8 @@
 
 namespace argand::detail {
 
-template <class Accumulator, class = void> inline constexpr bool merges_slowly_v = false;
-template <class Accumulator>
-inline constexpr bool merges_slowly_v<Accumulator, enable_if_t<Accumulator::merges_slowly>> = true;
+template <class Accumulator, class = void> inline constexpr bool is_costly_v = false;
+template <class Accumulator> inline constexpr bool is_costly_v<Accumulator, enable_if_t<Accumulator::is_costly>> = true;
 
 /// A running sum of reals, or of a host's vectors of them, and the rounding error that it has so far.
 template <class R> struct compensated {
@@ -100,28 +99,35 @@ template <class T, class Slots, class Values> ARGAND_INLINE auto sum_as(const Sl
   return batch_sum<is_computed_v<Values>>(slots, terms_of<T, Slots, Values>{slots, values});
 }
 
-/// The sum in the number type T.
-template <class T> struct sum_accumulator {
+template <class T>
+using running_sum_t = conditional_t<std::is_integral_v<T>, counted<working_t<T>>, compensated<working_t<T>>>;
+
+/// The sum in the number type T. The host's own loops choose another `State`, which holds a complex value in a
+/// register.
+template <class T, class State = running_sum_t<T>> struct sum_accumulator {
   static constexpr bool is_portable = true;
   using value_type = working_t<T>;
-  using state = conditional_t<std::is_integral_v<T>, counted<value_type>, compensated<value_type>>;
+  using state = State;
+  using held = decltype(declval<State>().value());
   value_type init;
 
-  [[nodiscard]] ARGAND_INLINE state identity() const { return {}; }
-  [[nodiscard]] ARGAND_INLINE state initial() const { return state::of(init); }
+  [[nodiscard]] ARGAND_INLINE state identity() const { return state::of(held{}); }
+  [[nodiscard]] ARGAND_INLINE state initial() const { return state::of(held_as<held>(init)); }
   ARGAND_CALLS_EITHER_SIDE
   template <class Slots, class Values>
   ARGAND_INLINE void add(state& sum, const Slots& slots, const Values& values) const {
-    sum.add(from_register<value_type>(sum_as<value_type>(slots, values)));
+    sum.add(held_as<held>(sum_as<value_type>(slots, values)));
   }
   [[nodiscard]] ARGAND_INLINE state merge(const state& a, const state& b) const { return a.merged(b); }
-  [[nodiscard]] ARGAND_INLINE T finish(const state& sum) const { return complex_cast<T>(sum.value()); }
+  [[nodiscard]] ARGAND_INLINE T finish(const state& sum) const {
+    return complex_cast<T>(held_as<value_type>(sum.value()));
+  }
 
   [[nodiscard]] ARGAND_INLINE value_type combine(const value_type& a, const value_type& b) const {
     return plain_sum(a, b);
   }
   [[nodiscard]] ARGAND_INLINE T extend(const state& sum, const value_type& x) const {
-    return complex_cast<T>(combine(sum.value(), x));
+    return complex_cast<T>(held_as<value_type>(plain_sum(sum.value(), held_as<held>(x))));
   }
 };
 

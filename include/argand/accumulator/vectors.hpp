@@ -5,12 +5,15 @@
 
 namespace argand::detail {
 
-/// A T from itself, or from the vector of its parts in which the host holds it.
-template <class T, class Held> ARGAND_INLINE T from_register(Held held) {
-  if constexpr (is_same_v<T, Held>) {
-    return held;
+/// The same value as a `To`. A complex one is either `cartesian`, or the vector of its parts in which the host holds
+/// it.
+template <class To, class From> ARGAND_INLINE To held_as(From value) {
+  if constexpr (is_same_v<To, From>) {
+    return value;
+  } else if constexpr (cuda::std::is_class_v<From>) {
+    return To{value.re, value.im};
   } else {
-    return {held[0], held[1]};
+    return {value[0], value[1]};
   }
 }
 
@@ -30,7 +33,7 @@ template <class R> inline constexpr int lanes = sizeof(pack<R>) / sizeof(R);
 
 // Host compilers do not see by themselves that both parts fit one register.
 template <class T> ARGAND_INLINE T in_register(T x) { return x; }
-template <class R> ARGAND_INLINE auto in_register(cartesian<R> z) { return typename vectors_of<R>::pair{z.re, z.im}; }
+template <class R> ARGAND_INLINE auto in_register(cartesian<R> z) { return held_as<typename vectors_of<R>::pair>(z); }
 #endif
 
 } // namespace argand::detail

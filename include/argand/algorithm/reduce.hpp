@@ -46,11 +46,7 @@ struct inner_product_plan {
 
 private:
   template <class Result, class Input> static auto widened(Input first) {
-    if constexpr (is_same_v<part_t<Result>, part_t<element_t<Input>>>) {
-      return source_of(first);
-    } else {
-      return computed(convert_to<decltype(operand<Result>(declval<element_t<Input>>()))>{}, source_of(first));
-    }
+    return computed(convert_to<decltype(operand<Result>(declval<element_t<Input>>()))>{}, source_of(first));
   }
 };
 

@@ -34,7 +34,7 @@ template <bool Repeatable> struct scatter_add_algorithm {
     require_no_overlap(n, inputs, 0, bins);
     require_no_partial_overlap(0, without_buffers{}, bins);
     if constexpr (!Backend::is_device) {
-      host::scatter_add<Repeatable>(n, values, places_of(indices), bins);
+      host::scatter_add<Repeatable>(n, values, indices, bins);
     } else {
 #ifdef __CUDACC__
       gpu::scatter_add<Repeatable>(backend, n, values, indices, bins);

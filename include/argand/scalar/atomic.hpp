@@ -18,6 +18,15 @@ template <class R> __device__ __forceinline__ R atomic_add_part(R* address, R va
   }
 }
 
+/// The parts of a number as they lie in memory, whichever comes first.
+template <class T> struct stored_parts {
+  part_t<T> items[parts_in<T>];
+
+  __device__ __forceinline__ explicit stored_parts(const T& z) {
+    memcpy(items, static_cast<const void*>(&z), sizeof items);
+  }
+};
+
 } // namespace detail
 
 /// Adds `value` to a number in global or shared memory, and returns what was there. Each part is atomic by itself.
@@ -29,9 +38,8 @@ __device__ __forceinline__ T atomic_add(T* address, const Value& value) {
   if constexpr (is_complex_v<T>) {
     static_assert(complex_traits<T>::is_interleaved || sizeof(T) == 2 * sizeof(real_t<T>),
                   "argand: atomic_add needs a complex type that holds its two parts and nothing else");
-    // The parts as they lie in memory, whichever comes first.
-    detail::cartesian<real_t<T>> parts;
-    memcpy(&parts, &z, sizeof z);
+    detail::stored_parts<T> parts(z);
+    auto& [first, second] = parts.items;
     auto* target = detail::reinterpret<real_t<T>*>(address);
     bool added = false;
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
@@ -40,17 +48,18 @@ __device__ __forceinline__ T atomic_add(T* address, const Value& value) {
       if (added) {
         // In PTX, because nvcc warns of atomicAdd(float2*) wherever it sees a shared pointer, even behind this test.
         asm volatile("atom.global.add.v2.f32 {%0, %1}, [%2], {%0, %1};"
-                     : "+f"(parts.re), "+f"(parts.im)
+                     : "+f"(first), "+f"(second)
                      : "l"(__cvta_generic_to_global(target))
                      : "memory");
       }
     }
 #endif
     if (!added) {
-      parts = {detail::atomic_add_part(target, parts.re), detail::atomic_add_part(target + 1, parts.im)};
+      first = detail::atomic_add_part(target, first);
+      second = detail::atomic_add_part(target + 1, second);
     }
     T old = z;
-    memcpy(static_cast<void*>(&old), &parts, sizeof old);
+    memcpy(static_cast<void*>(&old), parts.items, sizeof old);
     return old;
   } else {
     return detail::atomic_add_part(address, z);

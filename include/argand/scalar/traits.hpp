@@ -168,6 +168,7 @@ template <class Z> struct real_of<Z, true> {
 
 /// The type of a part, without const.
 template <class T> using part_t = typename real_of<remove_cv_t<T>>::type;
+template <class T> inline constexpr int parts_in = is_complex_v<T> ? 2 : 1;
 
 template <class T> inline constexpr bool is_cu_complex_v = is_same_v<T, cuComplex> || is_same_v<T, cuDoubleComplex>;
 

@@ -30,7 +30,7 @@ struct rejected_count {
 
 /// What the chunks leave for the second launch. Their number depends on n alone, and so does the order of merging.
 template <class Sum> struct chunk_tables {
-  using state = typename sum_accumulator<Sum>::state;
+  using state = running_sum_t<Sum>;
   static constexpr std::uint32_t no_group = ~0U;
   index_t length;
   int chunks;

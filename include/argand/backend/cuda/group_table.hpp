@@ -45,7 +45,7 @@ template <class T> __device__ __forceinline__ T sum_of_peers(T value, unsigned p
 /// The whole warp makes each call. A value takes five roundings among its peers, one to go in and one to come out.
 template <class Sum, class T> class group_table {
 public:
-  using state = typename sum_accumulator<Sum>::state;
+  using state = running_sum_t<Sum>;
   struct alignas(access_for(sizeof(state))) entry {
     state sum;
   };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <argand/backend/cuda/memory.hpp>
+#include <argand/tensor/dimensions.hpp>
 
 namespace argand::detail::gpu {
 
@@ -12,10 +13,11 @@ __device__ __forceinline__ void prefetch(const void* address) {
 /// For a grid whose blocks go through an array in order, in equal shares.
 struct read_ahead {
   static constexpr unsigned fraction_bits = 16;
-  std::uint64_t share = 0; ///< Elements for each block, with a fraction.
-  unsigned distance = 0;   ///< In blocks.
-  unsigned end = 0;        ///< The blocks before this one ask.
-  unsigned streaming = 0;  ///< A bit for each strided operand to ask for.
+  static constexpr index_t most_out_of_order = 256 << 10; ///< Bytes, within which blocks may take any order.
+  std::uint64_t share = 0;                                ///< Elements for each block, with a fraction.
+  unsigned distance = 0;                                  ///< In blocks.
+  unsigned end = 0;                                       ///< The blocks before this one ask.
+  unsigned streaming = 0;                                 ///< A bit for each strided operand to ask for.
 
   /// In bytes. Beyond either, lines would be evicted before their use.
   struct limits {
@@ -31,6 +33,24 @@ struct read_ahead {
     const index_t distance = most.ahead / divide_up(bytes, blocks);
     return {static_cast<std::uint64_t>((elements << fraction_bits) / blocks), static_cast<unsigned>(distance),
             static_cast<unsigned>(blocks - distance - 2), streaming};
+  }
+
+  /// For the strided input `leading` if it has few gaps, and for the others with its strides.
+  template <int Operands, int Capacity>
+  static read_ahead along(const dimensions<Operands, Capacity>& shape, int leading, index_t element_bytes,
+                          index_t blocks, limits most) {
+    index_t span = 1;
+    unsigned streaming = (1U << Operands) - 2;
+    for (const auto& each : shape) {
+      span += (each.extent - 1) * each.strides.of[leading];
+      for (int input = 1; input < Operands; ++input) {
+        streaming &= each.strides.of[input] == each.strides.of[leading] ? ~0U : ~(1U << input);
+      }
+    }
+    if (const index_t elements = shape.size(); span < elements || span > elements + elements / 8) {
+      return {};
+    }
+    return of(span, element_bytes * __builtin_popcount(streaming), blocks, most, streaming);
   }
 
   template <class Source> __device__ __forceinline__ void ask(const Source& source) const {

@@ -92,12 +92,12 @@ template <class Accumulator> struct reduce_launcher {
     constexpr index_t most_blocks =
         std::clamp<index_t>(most_words / (2 * pairs_in<typename Accumulator::state>), 1, 2048);
     // Few blocks are soonest merged, and the host can do that. A longer input needs more loads in flight.
-    constexpr index_t most_tiles_for_few = merges_slowly_v<Accumulator> ? 8 * few_blocks : 2 * few_blocks - 1;
+    constexpr index_t most_tiles_for_few = is_costly_v<Accumulator> ? 8 * few_blocks : 2 * few_blocks - 1;
     const index_t tiles = larger(divide_up(n, reduce_tiling<Source>::elements), index_t{1});
     if (tiles > most_tiles_for_few) {
       // The longest take more blocks than run at once, so that the faster multiprocessors do more of them.
       const bool is_longest = n >= (index_t{1} << 30) / Source::widest;
-      const bool needs_more = Source::widest < 8 ? tiles > 4096 : tiles > 8192 && !merges_slowly_v<Accumulator>;
+      const bool needs_more = Source::widest < 8 ? tiles > 4096 : tiles > 8192 && !is_costly_v<Accumulator>;
       return is_longest ? most_blocks : smaller(most_blocks, index_t{needs_more ? 4 : 2} * few_blocks);
     }
     const index_t tiles_each = divide_up(tiles, smaller(most_blocks, index_t{few_blocks}));

@@ -81,7 +81,7 @@ __global__ void __launch_bounds__(most_segment_threads)
   index_t left = exists ? (last >> threads.lane_bits) + 1 : 0;
   const auto own = [&] { return static_cast<int>(smaller(left, index_t{batch + 1})) - (has_one_fewer ? 1 : 0); };
   // An extremum's second path would take too many registers for memory to stay busy.
-  constexpr int longest_cut = merges_slowly_v<Accumulator> ? 0 : batch / 2;
+  constexpr int longest_cut = is_costly_v<Accumulator> ? 0 : batch / 2;
   ARGAND_ROLLED
   for (; left > longest_cut; left -= hop) {
     add_batch<batch, batch>(accumulator, state, source, mine, own(), batch);
@@ -97,29 +97,15 @@ __global__ void __launch_bounds__(most_segment_threads)
   }
 }
 
-/// Blocks go through the leading input in order if it has few gaps, and if the results that interleave span little of
-/// it.
+/// Blocks go through the leading input in order if the results that interleave span little of it.
 template <int Operands, int Capacity>
 read_ahead read_ahead_for(const segments<Operands, Capacity>& shape, const segment_sizes& sizes, index_t blocks) {
-  if (sizes.is_small()) {
+  if (sizes.is_small() || sizes.interleaved * sizes.length * sizes.element_bytes > read_ahead::most_out_of_order) {
     return {};
   }
-  index_t span = 1;
-  unsigned streaming = (1U << Operands) - 2;
-  const auto note = [&](const dimension<Operands>& each) {
-    span += (each.extent - 1) * each.strides.of[shape.leading];
-    for (int input = 1; input < Operands; ++input) {
-      streaming &= each.strides.of[input] == each.strides.of[shape.leading] ? ~0U : ~(1U << input);
-    }
-  };
-  note(shape.axis);
-  std::for_each(shape.kept.begin(), shape.kept.end(), note);
-  const auto [results, length, interleaved, element_bytes] = sizes;
-  const index_t elements = results * length;
-  if (span < elements || span > elements + elements / 8 || interleaved * length * element_bytes > 256 << 10) {
-    return {};
-  }
-  return read_ahead::of(span, element_bytes * __builtin_popcount(streaming), blocks, {3000000, 27 << 10}, streaming);
+  auto all = shape.kept;
+  all.append(shape.axis);
+  return read_ahead::along(all, shape.leading, sizes.element_bytes, blocks, {3000000, 27 << 10});
 }
 
 template <int Operands, int Capacity, class Source, class Accumulator, class Sink>
@@ -129,7 +115,8 @@ void reduce_segments(const stream& on, const segments<Operands, Capacity>& shape
   static_assert(sizeof(typename Accumulator::state) <= largest_state,
                 "argand: an axis reduction on the GPU takes values of up to 176 bytes");
   const index_space<Operands, Capacity> kept(shape.kept);
-  const segment_sizes sizes{kept.size, shape.axis.extent, shape.interleaved(), Source::widest};
+  const segment_sizes sizes{kept.size, shape.axis.extent, shape.interleaved(), Source::widest,
+                            is_costly_v<Accumulator>};
   using states = exchange<typename Accumulator::state>;
   constexpr index_t state_bytes = (states::words_for(1) - states::words_for(0)) * sizeof(word);
   const auto plan = segment_plan::of(sizes, state_bytes);

@@ -40,23 +40,15 @@ __device__ inline void add_keeping_subnormals(float* total, float value) {
   }
 }
 
-/// The parts of a T as they lie in memory, whichever comes first.
-template <class T> __device__ __forceinline__ auto stored_parts(const working_t<T>& value) {
-  const T stored = convert<T>(value);
-  batch<part_t<T>, static_cast<int>(sizeof(T) / sizeof(part_t<T>))> parts;
-  memcpy(static_cast<void*>(&parts), static_cast<const void*>(&stored), sizeof parts);
-  return parts;
-}
-
 /// The whole warp calls it. A double's atomic has no vector form, so two lanes take the parts of one value, and the
 /// cache serves both with one access.
 template <class T>
 __device__ __forceinline__ void add_in_memory(bool adds, T* out, std::uint64_t index, const working_t<T>& value) {
   if constexpr (is_complex_v<T> && is_same_v<part_t<T>, double> && sizeof(T) == 2 * sizeof(double)) {
-    const auto parts = stored_parts<T>(value);
+    const stored_parts<T> parts(convert<T>(value));
     const int part = lane_index() % 2;
-    const double own = part == 0 ? parts(0) : parts(1);
-    const double given = argand::shfl_xor(whole_warp, part == 0 ? parts(1) : parts(0), 1);
+    const double own = part == 0 ? parts.items[0] : parts.items[1];
+    const double given = argand::shfl_xor(whole_warp, part == 0 ? parts.items[1] : parts.items[0], 1);
     constexpr std::uint64_t nowhere = ~std::uint64_t{0};
     const std::uint64_t own_index = adds ? index : nowhere;
     const std::uint64_t given_index = argand::shfl_xor(whole_warp, own_index, 1);
@@ -70,9 +62,9 @@ __device__ __forceinline__ void add_in_memory(bool adds, T* out, std::uint64_t i
   } else if (adds) {
     if constexpr (is_same_v<part_t<T>, float>) {
       if (is_too_small_to_flush(value)) {
-        const auto parts = stored_parts<T>(value);
-        for (int part = 0; part < words_in<T>; ++part) {
-          add_keeping_subnormals(reinterpret<float*>(out + index) + part, parts(part));
+        const stored_parts<T> parts(convert<T>(value));
+        for (int part = 0; part < parts_in<T>; ++part) {
+          add_keeping_subnormals(reinterpret<float*>(out + index) + part, parts.items[part]);
         }
         return;
       }

@@ -36,12 +36,28 @@ struct segment_sizes {
   index_t length;
   index_t interleaved;
   index_t element_bytes;
+  bool is_costly; ///< As the accumulator says.
 
   [[nodiscard]] index_t bytes() const { return results * length * element_bytes; }
   /// Whether latency counts for more than the use of memory.
   [[nodiscard]] bool is_small() const { return bytes() <= index_t{2} << 20; }
   /// Whether it may be in the L2 cache, which instructions then struggle to keep up with.
   [[nodiscard]] bool fits_cache() const { return bytes() <= cached_bytes; }
+};
+
+/// The most that one thread takes of an input that streams from memory. Costly work does best with the fewest merges.
+struct thread_share {
+  index_t row_bytes;      ///< Of a row whose sectors it has to itself.
+  index_t elements;       ///< Of an axis that is not wide.
+  index_t without_a_team; ///< Elements in the kernel that has no teams. It saves instructions, but streams less well.
+
+  static thread_share of(const segment_sizes& sizes) {
+    const bool is_narrow = sizes.element_bytes < 8;
+    if (sizes.is_costly) {
+      return {96, 20, is_narrow ? 20 : 10};
+    }
+    return sizes.element_bytes <= 8 ? thread_share{60, 13, is_narrow ? 10 : 4} : thread_share{80, 8, 4};
+  }
 };
 
 /// The constants are fitted to an H100, on thousands of random shapes that were each timed with a range of plans.
@@ -76,7 +92,7 @@ struct segment_plan {
 
   /// Whether a thread takes a result alone, in the kernel that has no teams.
   [[nodiscard]] bool is_short(const segment_sizes& sizes) const {
-    return team.lanes == 1 && (sizes.fits_cache() || sizes.length <= batch + 2);
+    return team.lanes == 1 && (sizes.fits_cache() || sizes.length <= thread_share::of(sizes).without_a_team);
   }
 
 private:
@@ -98,7 +114,7 @@ private:
   /// With few results, lanes take down to one batch each. Two batches are done sooner than a merge, unless a warp
   /// would read rows that are far apart.
   static index_t lanes_to_fill_gpu(const segment_sizes& sizes) {
-    const auto [results, length, interleaved, element_bytes] = sizes;
+    const auto [results, length, interleaved, element_bytes, is_costly] = sizes;
     if (length <= 2 * index_t{batch} && (interleaved > 1 || length * element_bytes <= 192)) {
       return 1;
     }
@@ -109,13 +125,13 @@ private:
   /// Lanes fill the sectors that a warp loads. From memory, a block also does best with a small share, which can be
   /// read ahead. From the cache, more lanes would only add merges.
   static index_t lanes_to_stream(const segment_sizes& sizes) {
-    const auto [results, length, interleaved, element_bytes] = sizes;
+    const auto [results, length, interleaved, element_bytes, is_costly] = sizes;
     const index_t piece = sizes.fits_cache() ? 64 : 32;
-    const index_t longest_row = sizes.fits_cache() ? 192 : 80;
+    const auto share = thread_share::of(sizes);
+    const index_t longest_row = sizes.fits_cache() ? 192 : share.row_bytes;
     const index_t for_sectors =
         smaller(divide_up(piece, interleaved * element_bytes), divide_up(length * element_bytes, longest_row));
-    index_t most_each = element_bytes <= 8 ? 13 : 9;
-    most_each = interleaved >= warp_size ? 4 * index_t{batch} : most_each;
+    index_t most_each = interleaved >= warp_size ? 4 * index_t{batch} : share.elements;
     most_each = sizes.fits_cache() ? 8 * index_t{batch} : most_each;
     const int threads = has_long_columns(sizes) ? most_segment_threads : few_segment_threads;
     return power_of_two_covering(larger(for_sectors, divide_up(length, most_each)),

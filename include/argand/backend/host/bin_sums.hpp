@@ -1,8 +1,7 @@
-// A compensated sum for each bin of a scatter on the host.
+// A running sum for each bin of a scatter on the host.
 #pragma once
 
 #include <argand/backend/host/slots.hpp>
-#include <argand/backend/host/sums.hpp>
 #include <argand/source/bins.hpp>
 
 #include <vector>
@@ -27,8 +26,8 @@ struct bin_places {
   [[nodiscard]] std::uint64_t of(std::uint64_t bin) const { return bin * multiplier >> shift; }
 };
 
-/// Room for the sums of at least one value, in the type `Sum`.
-template <class Sum> class bin_sums {
+/// Room for the sums of at least one value.
+template <class Accumulator> class bin_sums {
 public:
   bin_sums(index_t values, index_t bins)
       : places_(values, bins, 4), sums_(places_.count), owners_(places_.are_shared() ? places_.count : 0, unused) {}
@@ -37,7 +36,7 @@ public:
   template <class ForEach> auto take(ForEach for_each) {
     const auto take_at = [&, sums = sums_.data()](auto place_of) {
       return for_each([=](std::uint64_t bin, const auto& slot, const auto& values) {
-        accumulator().add(sums[place_of(bin)], slot, values);
+        Accumulator{}.add(sums[place_of(bin)], slot, values);
       });
     };
     return places_.are_shared() ? take_at([this](std::uint64_t bin) { return claim(bin); })
@@ -46,18 +45,16 @@ public:
 
   template <class T> void add_to(const array_sink<T> out) const {
     for (std::uint64_t place = 0; place < places_.count; ++place) {
-      if (const auto added = sums_[place]; changes_bin(accumulator().finish(added))) {
+      if (const auto added = sums_[place]; changes_bin(Accumulator{}.finish(added))) {
         const slots<1, true> bin{static_cast<index_t>(places_.are_shared() ? owners_[place] : place)};
-        const auto before = accumulator(convert<working_t<Sum>>(bin.load<T>(out.bytes)(0))).initial();
-        out.store(bin, repeated<Sum>{accumulator().finish(accumulator().merge(before, added))});
+        const Accumulator from_bin{convert<typename Accumulator::value_type>(bin.load<T>(out.bytes)(0))};
+        out.store(bin, [&](int /*only*/) { return from_bin.finish(from_bin.merge(from_bin.initial(), added)); });
       }
     }
   }
 
 private:
   static constexpr std::uint64_t unused = ~std::uint64_t{0};
-
-  static auto accumulator(working_t<Sum> first = {}) { return host::fastest_form(sum_accumulator<Sum>{first}); }
 
   std::uint64_t claim(std::uint64_t bin) {
     std::uint64_t place = places_.of(bin);
@@ -69,7 +66,7 @@ private:
   }
 
   bin_places places_;
-  std::vector<decltype(host::fastest_form(sum_accumulator<Sum>{}).identity())> sums_;
+  std::vector<typename Accumulator::state> sums_;
   std::vector<std::uint64_t> owners_;
 };
 

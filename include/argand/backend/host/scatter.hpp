@@ -2,6 +2,7 @@
 #pragma once
 
 #include <argand/backend/host/bin_sums.hpp>
+#include <argand/backend/host/sums.hpp>
 
 #include <utility>
 
@@ -19,7 +20,7 @@ public:
   // Each way returns the number of values that have no bin, and writes only once it can no longer fail.
 
   [[nodiscard]] index_t add_plainly() const {
-    if (target_.rejected == nullptr) {
+    if (target_.rejected == nullptr && !surely_all_have_bins()) {
       static_cast<void>(checked(for_each(0, n_, [](const auto&... /*nothing*/) {})));
     }
     return add_plainly(0, n_);
@@ -32,14 +33,18 @@ public:
         return add_all_but_excess_plainly(counted);
       }
     }
-    bin_sums<sum> sums(n_, target_.count);
-    const index_t rejected = checked(sums.take([&](auto add) { return for_each(0, n_, add); }));
-    sums.add_to(target_.out);
-    return rejected;
+    // Doubles add floats faster than a compensated sum does, and this many of them to within one eps of a float.
+    if constexpr (is_same_v<part_t<sum>, float>) {
+      if (n_ <= index_t{1} << 30) {
+        return add_all_with(host::plain_form(host::fastest_form(sum_accumulator<common_t<sum, double>>{})));
+      }
+    }
+    return add_all_with(compensated_sum{});
   }
 
 private:
   using sum = common_t<T, typename Values::value_type>;
+  using compensated_sum = decltype(host::fastest_form(sum_accumulator<sum>{}));
 
   struct tally {
     std::vector<index_t> excess; ///< The positions of values whose bins have had their plain additions.
@@ -53,17 +58,46 @@ private:
   template <class Visit> index_t for_each(index_t begin, index_t end, Visit visit) const {
     // Copies, which stores cannot alias.
     const Values values = values_;
-    const Indices indices = indices_;
+    const auto indices = places_of(indices_);
     const is_out_of_range is_rejected = target_.range_check();
     index_t rejected = 0;
-    for (index_t i = begin; i < end; ++i) {
+    const auto take = [&](index_t i) __attribute__((always_inline)) {
       const slots<1, true> slot{i};
       if (const std::uint64_t bin = indices.fetch(slot)(0); __builtin_expect(is_rejected(bin), 0) == 0) {
         visit(bin, slot, values.fetch(slot));
       } else {
         ++rejected;
       }
+    };
+    // Unrolled by hand, since nvcc passes no pragma on to the host's compiler.
+    for (; end - begin >= 2; begin += 2) {
+      take(begin);
+      take(begin + 1);
     }
+    if (begin < end) {
+      take(begin);
+    }
+    return rejected;
+  }
+
+  /// A quick test, in the indices' own width, where several are compared to an instruction. It never passes the
+  /// greatest value of their type.
+  [[nodiscard]] bool surely_all_have_bins() const {
+    using index = decltype(+declval<typename Indices::value_type>());
+    using bits = std::make_unsigned_t<index>;
+    const auto end =
+        static_cast<bits>(smaller(target_.range_check().count, static_cast<std::uint64_t>(limits<index>::max())));
+    bits any_outside = 0;
+    for (index_t i = 0; i < n_; ++i) {
+      any_outside |= static_cast<bits>(indices_.fetch(slots<1, true>{i})(0)) >= end ? 1 : 0;
+    }
+    return any_outside == 0;
+  }
+
+  template <class Accumulator> [[nodiscard]] index_t add_all_with(const Accumulator& /*kind*/) const {
+    bin_sums<Accumulator> sums(n_, target_.count);
+    const index_t rejected = checked(sums.take([&](auto add) { return for_each(0, n_, add); }));
+    sums.add_to(target_.out);
     return rejected;
   }
 
@@ -103,7 +137,7 @@ private:
     if (counted.excess.empty()) {
       return add_plainly(0, n_);
     }
-    bin_sums<sum> sums(static_cast<index_t>(counted.excess.size()), target_.count);
+    bin_sums<compensated_sum> sums(static_cast<index_t>(counted.excess.size()), target_.count);
     sums.take([&](auto add) {
       for (const index_t position : counted.excess) {
         for_each(position, position + 1, add);
@@ -127,7 +161,12 @@ private:
 template <bool Repeatable, class Values, class Indices, class T>
 void scatter_add(index_t n, const Values& values, const Indices& indices, const bins<T>& target) {
   const scatter<Values, Indices, T> work(n, values, indices, target);
-  const index_t rejected = Repeatable ? work.add_within_bound() : work.add_plainly();
+  index_t rejected = 0;
+  if constexpr (Repeatable) {
+    rejected = work.add_within_bound();
+  } else {
+    rejected = work.add_plainly();
+  }
   if (target.rejected != nullptr) {
     char* const counter = reinterpret<char*>(target.rejected);
     store_element(counter, load_element<index_t>(counter) + rejected);

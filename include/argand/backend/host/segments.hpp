@@ -63,7 +63,7 @@ void reduce_segments(Policy& policy, const segments<Operands, Capacity>& shape, 
   if (shape.kept.size() <= widest_group && elements > most_for_one_thread) {
     return host::reduce_in_slices(policy, shape, source, host::fastest_form(accumulator), sink);
   }
-  // A sum along an axis starts from zero, as `short_form` needs.
+  // A sum along an axis starts from zero, as `longest_plain_sum` assumes.
   const bool is_short = axis.extent <= longest_plain_sum;
   const index_t width = smaller(shape.interleaved(), widest_group);
   index_t least_part = 1;
@@ -75,7 +75,7 @@ void reduce_segments(Policy& policy, const segments<Operands, Capacity>& shape, 
   host::for_each_tile(policy, shape.kept, least_part, elements, is_short, [=](const tile<Operands>& places) {
     if (is_short) {
       host::reduce_tile<longest_unrolled_axis<Source, Accumulator>>(
-          places, axis, width, source, host::short_form(host::fastest_form(accumulator)), sink);
+          places, axis, width, source, host::plain_form(host::fastest_form(accumulator)), sink);
     } else {
       host::reduce_tile<0>(places, axis, width, source, host::fastest_form(accumulator), sink);
     }
