@@ -2,7 +2,7 @@
 //
 // The totals of the tiles are the leaves of a 32-ary tree, and the last tile under each node posts that node. What
 // precedes a tile is then its left siblings at each level, so it waits on a chain no longer than the tree is deep.
-// A few tiles need no chain: each takes all the leaves before it, and a "level" is then a group of 32 leaves.
+// A few tiles need no chain. Their tree has one level, so all the leaves before a tile are its left siblings.
 #pragma once
 
 #include <argand/backend/cuda/collective.hpp>
@@ -11,11 +11,11 @@ namespace argand::detail::gpu {
 
 template <class State> struct tile_tree {
   static constexpr unsigned bits_per_level = 5;
+  static constexpr int most_groups = 8; // A tree of 2^31 tiles has 7 levels.
 
-  static constexpr int most_levels = 8; // Groups of leaves, that is. A tree of 2^31 tiles has 7.
   exchange<State> nodes;
   int levels;
-  bool is_flat;
+  int groups; ///< Of up to 32 siblings, which one warp reads: a level each, unless the only level is wider.
 
   static constexpr ARGAND_INLINE unsigned node_of(unsigned tile, int level) {
     return static_cast<unsigned>(std::uint64_t{tile} >> (bits_per_level * static_cast<unsigned>(level)));
@@ -31,14 +31,14 @@ template <class State> struct tile_tree {
   }
 
   static tile_tree of(unsigned tiles, word* memory) {
-    if (tiles > 1 && tiles <= most_levels * warp_size) {
-      return {{memory, start_of(1, tiles)}, divide_up(static_cast<int>(tiles), +warp_size), true};
+    if (tiles > 1 && tiles <= most_groups * warp_size) {
+      return {{memory, start_of(1, tiles)}, 1, divide_up(static_cast<int>(tiles), +warp_size)};
     }
     int levels = 0;
     while (node_of(tiles - 1, levels) > 0) {
       ++levels;
     }
-    return {{memory, start_of(levels, tiles)}, levels, false};
+    return {{memory, start_of(levels, tiles)}, levels, levels};
   }
 
   [[nodiscard]] index_t words() const { return levels == 0 ? 0 : nodes.words_for(nodes.places); }
@@ -48,27 +48,27 @@ template <class State> struct tile_tree {
   __device__ __forceinline__ State before_warp(const Accumulator& accumulator, const arrival& tile,
                                                const State& through_warp) const {
     // In the order of the elements: the initial value, the left siblings from the top level down, then the warps.
-    __shared__ shared_array<State, 1 + most_levels + Warps> parts;
-    const auto of_level = [&](int level) -> State& { return parts[levels - level]; };
+    __shared__ shared_array<State, 1 + most_groups + Warps> parts;
+    const auto of_group = [&](int group) -> State& { return parts[groups - group]; };
     if (lane_index() == warp_size - 1) {
-      parts[1 + levels + warp_index()] = through_warp;
+      parts[1 + groups + warp_index()] = through_warp;
     } else if (threadIdx.x == 0) {
       parts[0] = accumulator.initial();
     }
     __syncthreads();
     State total = accumulator.identity();
-    if (warp_index() == 0 && levels > 0) {
-      total = merge_lanes(accumulator, lane_index() < Warps ? parts[1 + levels + lane_index()] : total, Warps);
+    if (warp_index() == 0 && groups > 0) {
+      total = merge_lanes(accumulator, lane_index() < Warps ? parts[1 + groups + lane_index()] : total, Warps);
       if (lane_index() == 0) {
         post(tile, 0, total);
       }
     }
-    for (int level = warp_index(); level < levels; level += Warps) {
-      const State left = left_siblings(accumulator, tile, level);
+    for (int group = warp_index(); group < groups; group += Warps) {
+      const State left = left_siblings(accumulator, tile, group);
       if (lane_index() == 0) {
-        of_level(level) = left;
+        of_group(group) = left;
         // Posted ahead of the barrier, or each group of 32 tiles would wait for the group before it.
-        if (level == 0 && completes(tile, 1)) {
+        if (group == 0 && completes(tile, 1)) {
           total = accumulator.merge(left, total);
           post(tile, 1, total);
         }
@@ -76,26 +76,27 @@ template <class State> struct tile_tree {
     }
     __syncthreads();
     for (int above = 2; threadIdx.x == 0 && completes(tile, above); ++above) {
-      total = accumulator.merge(of_level(above - 1), total);
+      total = accumulator.merge(of_group(above - 1), total);
       post(tile, above, total);
     }
-    const int count = 1 + levels + warp_index();
+    const int count = 1 + groups + warp_index();
     return from_lane(
         merge_lanes(accumulator, lane_index() < count ? parts[lane_index()] : accumulator.identity(), count), 0);
   }
 
 private:
   template <class Accumulator>
-  __device__ __forceinline__ State left_siblings(const Accumulator& accumulator, const arrival& tile, int level) const {
-    const int node = static_cast<int>(node_of(tile.order, is_flat ? 0 : level));
-    const int first = is_flat ? (levels - 1 - level) * warp_size : node - node % warp_size;
-    const int siblings = node - first; // In a flat tree it may be negative, or more than a warp.
-    const auto sibling = nodes.at(start_of(is_flat ? 0 : level, gridDim.x) + first + lane_index(), tile.tag);
+  __device__ __forceinline__ State left_siblings(const Accumulator& accumulator, const arrival& tile, int group) const {
+    const int level = levels == 1 ? 0 : group;
+    const int node = static_cast<int>(node_of(tile.order, level));
+    const int first = levels == 1 ? (groups - 1 - group) * warp_size : node - node % warp_size;
+    const int siblings = node - first; // In a wide level it may be negative, or more than a warp.
+    const auto sibling = nodes.at(start_of(level, gridDim.x) + first + lane_index(), tile.tag);
     return merge_lanes(accumulator, lane_index() < siblings ? sibling.await() : accumulator.identity(), siblings);
   }
 
   __device__ __forceinline__ bool completes(const arrival& tile, int level) const {
-    return !is_flat && level < levels && node_of(tile.order + 1, level) != node_of(tile.order, level);
+    return level < levels && node_of(tile.order + 1, level) != node_of(tile.order, level);
   }
 
   __device__ __forceinline__ void post(const arrival& tile, int level, const State& state) const {
