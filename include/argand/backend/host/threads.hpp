@@ -52,7 +52,7 @@ template <class Policy> index_t part_length(index_t n, index_t least_length) {
 /// Times the start of [0, n), and goes on to the end if that is sooner done than threads are woken. Only a clock can
 /// tell, since a functor may cost anything. Returns how far it got.
 template <class Work> index_t start_alone(index_t n, index_t length, const Work& work) {
-  constexpr std::chrono::nanoseconds worth_sharing{8000};
+  constexpr std::chrono::nanoseconds worth_sharing{6000};
   const auto start = std::chrono::steady_clock::now();
   for (index_t done = 0;;) {
     const index_t end = smaller(n, done + length);
