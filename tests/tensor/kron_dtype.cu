@@ -56,6 +56,18 @@ TEST_ON_ALL_SYSTEMS("kron of every pair of dtypes") {
   }
 }
 
+TEST_ON_ALL_SYSTEMS("kron of single elements at any rank") {
+  const auto policy = TestType::policy();
+  const test::array<TestType, float> x(std::vector<float>{3});
+  for (const size_t rank : {0U, 1U, 2U, 32U}) {
+    const std::vector<int64_t> ones(rank, 1);
+    const test::array<TestType, float> out(1);
+    const tensor_ref in{x.begin(), dtype::float32, ones};
+    argand::kron(policy, in, in, tensor_ref{out.begin(), dtype::float32, ones});
+    CHECK(out.read() == std::vector<float>{9});
+  }
+}
+
 TEST_ON_ALL_SYSTEMS("kron at rank 32, and past its limits") {
   const auto policy = TestType::policy();
   const test::array<TestType, float> x({1, 2, 3, 4});

@@ -2,7 +2,11 @@
 #pragma once
 
 #include <argand/backend/cuda/map_transposed.hpp>
+#include <argand/backend/cuda/prefetch.hpp>
 #include <argand/backend/cuda/walk.hpp>
+
+#include <algorithm>
+#include <utility>
 
 namespace argand::detail::gpu {
 
@@ -10,8 +14,10 @@ inline constexpr int strided_threads = 256;
 
 template <int Operands, int Capacity, int PerThread, class Source, class Sink>
 __global__ void __launch_bounds__(strided_threads)
-    map_strided_kernel(const ARGAND_GRID_CONSTANT walk<Operands, Capacity, PerThread> plan, Source source, Sink sink) {
+    map_strided_kernel(const ARGAND_GRID_CONSTANT walk<Operands, Capacity, PerThread> plan, read_ahead ahead,
+                       Source source, Sink sink) {
   await_earlier_kernels();
+  ahead.ask(source);
   const index_t place = index_t{blockIdx.x} * strided_threads + threadIdx.x;
   if (place >= plan.threads.size) {
     return;
@@ -44,6 +50,23 @@ __global__ void __launch_bounds__(strided_threads)
   }
 }
 
+/// Rows leave warps with ragged pieces of memory, which the cache fetches best in bulk. This asks for the first input
+/// that lies in the order of the output, if the blocks keep to that order.
+template <int Operands, int Capacity, int PerThread>
+read_ahead read_ahead_for(const dimensions<Operands, Capacity>& shape, const walk<Operands, Capacity, PerThread>& plan,
+                          index_t element_bytes, index_t blocks) {
+  for (int input = 1; input < Operands && shape.rank > 1 && plan.is_in_order; ++input) {
+    index_t least_stride = 1;
+    const bool is_in_order = std::all_of(shape.begin(), shape.end(), [&](const auto& each) {
+      return std::exchange(least_stride, each.strides.of[input] * each.extent) <= each.strides.of[input];
+    });
+    if (is_in_order && plan.step.of[input] * PerThread * element_bytes <= read_ahead::most_out_of_order) {
+      return read_ahead::along(shape, input, element_bytes, blocks, {500000, 64 << 10});
+    }
+  }
+  return {};
+}
+
 template <int Operands, int Capacity, class Source, class Sink>
 void map_strided(const stream& on, const dimensions<Operands, Capacity>& shape, const Source& source,
                  const Sink& sink) {
@@ -67,8 +90,9 @@ void map_strided(const stream& on, const dimensions<Operands, Capacity>& shape, 
   // With two inputs, often both are broadcast, as in kron, and finding the offsets is then most of the work.
   constexpr int per_thread = std::clamp((Operands == 3 ? 64 : 32) / larger(Source::widest, Sink::widest), 2, 8);
   const auto plan = walk_planner<Operands, Capacity, per_thread>(shape).planned();
-  on.launch(map_strided_kernel<Operands, Capacity, per_thread, Source, Sink>,
-            divide_up(plan.threads.size, index_t{strided_threads}), strided_threads, plan, source, sink);
+  const index_t blocks = divide_up(plan.threads.size, index_t{strided_threads});
+  on.launch(map_strided_kernel<Operands, Capacity, per_thread, Source, Sink>, blocks, strided_threads, plan,
+            read_ahead_for(shape, plan, Source::widest, blocks), source, sink);
 }
 
 } // namespace argand::detail::gpu

@@ -5,6 +5,7 @@
 #include <argand/tensor/dimensions.hpp>
 
 #include <array>
+#include <numeric>
 
 namespace argand::detail::gpu {
 
@@ -18,6 +19,7 @@ template <int Operands, int Capacity, int PerThread> struct walk {
   index_t unrolled_step;
   index_t unrolled_limit;
   index_t blocked_limit;
+  bool is_in_order; ///< Whether the blocks follow the output's memory.
 };
 
 template <int Operands, int Capacity, int PerThread> class walk_planner {
@@ -32,15 +34,19 @@ public:
     }
     if (!tile_transposed()) {
       unroll_best_dimension();
-      block_for_reuse();
+      is_in_order_ = !block_for_reuse();
     }
   }
 
   [[nodiscard]] result planned() const {
     offsets<Operands> step{};
     std::copy_n(step_.of, Operands, step.of);
-    return {index_space<Operands + 2, Capacity + 3>(shape_), step, step_.of[result::unrolled], unrolled_limit_,
-            blocked_limit_};
+    return {index_space<Operands + 2, Capacity + 3>(shape_),
+            step,
+            step_.of[result::unrolled],
+            unrolled_limit_,
+            blocked_limit_,
+            is_in_order_};
   }
 
 private:
@@ -54,11 +60,16 @@ private:
     return inner;
   }
 
+  /// No more lanes than a dimension gives full work to.
+  static index_t useful(const counted& whole, index_t lanes) {
+    return smaller(lanes, divide_up(whole.extent, index_t{PerThread}));
+  }
+
   /// Shares a dimension between `lanes` neighbouring threads, which it returns, and each thread's own elements.
   counted unroll(counted& whole, index_t lanes) {
     unrolled_limit_ = whole.extent;
     whole.strides.of[result::unrolled] = 1;
-    const counted inner = split_off(whole, smaller(lanes, divide_up(whole.extent, index_t{PerThread})));
+    const counted inner = split_off(whole, lanes);
     step_ = split_off(whole, PerThread).strides;
     return inner;
   }
@@ -90,20 +101,43 @@ private:
     counted along_output = shape_.remove(written);
     const index_t inside = shape_.size(written);
     if (along_input.extent < warp && along_input.extent < along_output.extent) {
-      const counted lanes = unroll(along_output, along_input.extent < 4 ? warp : warp / 2);
+      const counted lanes = unroll(along_output, useful(along_output, along_input.extent < 4 ? warp : warp / 2));
       insert_all(written, {lanes, along_input, along_output});
     } else if (along_output.extent <= 8) {
-      const counted lanes = unroll(along_input, divide_up(warp, inside * along_output.extent) * 2);
+      const counted lanes = unroll(along_input, useful(along_input, divide_up(warp, inside * along_output.extent) * 2));
       insert_all(written, {along_output, lanes, along_input});
     } else {
       mark_blocked(along_output);
       constexpr index_t across = 8;
       constexpr index_t down = warp / across;
       const counted output_lanes = split_off(along_output, across);
-      const counted input_lanes = unroll(along_input, down);
+      const counted input_lanes = unroll(along_input, useful(along_input, down));
       const counted warps = split_off(along_output, block / warp);
       insert_all(written, {output_lanes, input_lanes, warps, along_output, along_input});
     }
+  }
+
+  static index_t slots_for(index_t extent, index_t lanes) {
+    return divide_up(extent, lanes * PerThread) * lanes * PerThread;
+  }
+
+  /// The lanes that fill a block, with `inside` threads for each.
+  static index_t lanes_for_block(const counted& whole, index_t inside) {
+    return useful(whole, divide_up(block, inside));
+  }
+
+  /// More, so that in a dense output a thread's later stores are as well aligned as its first, as far as empty slots
+  /// allow.
+  static index_t aligning_lanes(const counted& whole, index_t inside) {
+    const index_t least = lanes_for_block(whole, inside);
+    for (index_t alignment = warp; alignment > 1; alignment /= 2) {
+      const index_t multiple = alignment / std::gcd(inside, alignment);
+      const index_t lanes = divide_up(least, multiple) * multiple;
+      if (lanes * inside <= 8 * block && slots_for(whole.extent, lanes) <= slots_for(whole.extent, least) * 11 / 8) {
+        return lanes;
+      }
+    }
+    return least;
   }
 
   /// The dimension that leaves the fewest slots empty, and still gives a warp neighbouring elements.
@@ -112,8 +146,8 @@ private:
     double best_score = 0;
     for (int i = 0; i < shape_.rank; ++i) {
       const index_t extent = shape_.items[i].extent;
-      const index_t lanes = smaller(divide_up(block, shape_.size(i)), divide_up(extent, index_t{PerThread}));
-      const index_t padded = divide_up(extent, lanes * PerThread) * lanes * PerThread;
+      const index_t lanes = lanes_for_block(shape_.items[i], shape_.size(i));
+      const index_t padded = slots_for(extent, lanes);
       const double score = static_cast<double>(extent) / static_cast<double>(padded) *
                            static_cast<double>(smaller(lanes * shape_.size(i), +warp));
       if (score > best_score * 1.05) {
@@ -123,7 +157,7 @@ private:
     }
     const index_t inside = shape_.size(best);
     counted whole = shape_.remove(best);
-    const counted lanes = unroll(whole, divide_up(block, inside));
+    const counted lanes = unroll(whole, aligning_lanes(whole, inside));
     insert_all(best, {lanes, whole});
   }
 
@@ -140,8 +174,8 @@ private:
   }
 
   /// An input that repeats only after more than the cache holds would be read again each time. Its repeats are
-  /// brought inside the slower dimensions.
-  void block_for_reuse() {
+  /// brought inside the slower dimensions. Returns whether there were any.
+  bool block_for_reuse() {
     constexpr index_t threads_in_cache = index_t{1} << 14;
     int crossing = 0;
     while (crossing < shape_.rank && shape_.size(crossing + 1) <= threads_in_cache) {
@@ -152,25 +186,27 @@ private:
                          [&](int input) { return input > 0 && each.strides.of[input] == 0; });
     };
     if (crossing == shape_.rank || std::none_of(shape_.begin() + crossing + 1, shape_.end(), repeats)) {
-      return;
+      return false;
     }
     const index_t inside = shape_.size(crossing);
     counted whole = shape_.remove(crossing);
     if (repeats(whole)) {
       shape_.insert(crossing, whole);
-      return;
+      return false;
     }
     mark_blocked(whole);
     const counted near = split_off(whole, divide_up(whole.extent, divide_up(whole.extent * inside, threads_in_cache)));
     shape_.insert(crossing, whole);
     std::stable_partition(shape_.begin() + crossing, shape_.end(), repeats);
     shape_.insert(crossing, near);
+    return true;
   }
 
   dimensions<Operands + 2, Capacity + 3> shape_;
   offsets<Operands + 2> step_{};
   index_t unrolled_limit_ = 1;
   index_t blocked_limit_ = 1;
+  bool is_in_order_ = false;
 };
 
 } // namespace argand::detail::gpu
