@@ -63,6 +63,15 @@ TEST_ON_ALL_SYSTEMS("a large matrix by a row and by a column, with padded rows, 
   check_product<TestType, c64>(every_other, vector, vector, 0);
 }
 
+#ifdef __CUDACC__
+TEST_CASE("a broadcast of more than the cache holds, whose input is read ahead") {
+  test::require_gpu();
+  const shape<4> matrix({1, 1, 5301, 1003});
+  check_product<test::device, c64>(matrix, shape<4>({1, 1, 1, 1003}), matrix, 4);
+  check_product<test::device, c128>(shape<4>({1, 1, 5301, 1}), matrix, matrix, 0);
+}
+#endif
+
 TEST_ON_ALL_SYSTEMS("a transpose of either input or both, with sides around those of a tile") {
   std::mt19937 engine(3);
   for (const int64_t rows : {3, 16, 45, 64, 129, 1003}) {
@@ -74,6 +83,23 @@ TEST_ON_ALL_SYSTEMS("a transpose of either input or both, with sides around thos
       (engine() % 2 == 0 ? check_product<TestType, c64> : check_product<TestType, c128>)(which == 0 ? out : across,
                                                                                          which == 1 ? out : across, out,
                                                                                          engine() % 2 * 8);
+    }
+  }
+}
+
+TEST_ON_ALL_SYSTEMS("a change from column-major to row-major, where the first or the last axis is short") {
+  std::mt19937 engine(4);
+  for (const int64_t first : {2, 3, 7, 10, 16, 17, 301}) {
+    for (const int64_t last : {2, 3, 5, 12, 16, 39, 1003}) {
+      const int64_t split = static_cast<int64_t>(engine() % 3) + 1;
+      const int64_t middle = largest_small / (first * split * last) + 3;
+      const shape<4> out({first, split, middle, last});
+      shape<4> reversed = out;
+      reversed.strides = {1, first, first * split, first * split * middle};
+      const auto which = engine() % 3;
+      (engine() % 2 == 0 ? check_product<TestType, c64> : check_product<TestType, c128>)(which == 0 ? out : reversed,
+                                                                                         which == 1 ? out : reversed,
+                                                                                         out, engine() % 2 * 8);
     }
   }
 }
