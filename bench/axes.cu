@@ -37,29 +37,22 @@ struct box {
   }
 };
 
-/// A thread for each result, in double. It is a peer where the axis is short.
-template <class Z> struct loop_sum {
+/// A thread for each result, in double. It is a peer where the axis is short. With Kahan's compensation it is a
+/// reference, whose error does not grow with the axis.
+template <class Z, bool Compensated = false> struct loop_sum {
   box shape;
   const Z* x;
   const Z* y;
   __device__ Z operator()(index_t result) const {
     cuDoubleComplex sum{};
-    for (index_t j = 0, i = shape.at(result, 0); j < shape.length; ++j, i += shape.inner) {
-      sum += y == nullptr ? x[i] : conjugate_product<Z>{}(x[i], y[i]);
-    }
-    return argand::complex_cast<Z>(sum);
-  }
-};
-
-/// The same with Kahan's compensation, as a reference whose error does not grow with the axis.
-template <class Z> struct compensated_dotc : loop_sum<Z> {
-  __device__ Z operator()(index_t result) const {
-    cuDoubleComplex sum{};
     cuDoubleComplex excess{};
-    for (index_t j = 0, i = this->shape.at(result, 0); j < this->shape.length; ++j, i += this->shape.inner) {
-      const cuDoubleComplex term = conjugate_product<Z>{}(this->x[i], this->y[i]) - excess;
+    for (index_t j = 0, i = shape.at(result, 0); j < shape.length; ++j, i += shape.inner) {
+      const cuDoubleComplex term =
+          argand::complex_cast<cuDoubleComplex>(y == nullptr ? x[i] : conjugate_product<Z>{}(x[i], y[i])) - excess;
       const cuDoubleComplex next = sum + term;
-      excess = (next - sum) - term;
+      if constexpr (Compensated) {
+        excess = (next - sum) - term;
+      }
       sum = next;
     }
     return argand::complex_cast<Z>(sum);
@@ -157,9 +150,10 @@ template <class Z> row dotc_row(const box& shape) {
                                   argand::op::conj_multiplies{});
   };
   const loop_sum<Z> loop{shape, data.x, data.y};
-  row checked = writing_row(bytes_in<Z>(1, 2 * shape.size() + shape.results()),
-                            {{"argand", ours}, loop_peer(data.reference, shape, compensated_dotc<Z>{loop})}, data.out,
-                            data.reference, shape.results(), 16);
+  row checked =
+      writing_row(bytes_in<Z>(1, 2 * shape.size() + shape.results()),
+                  {{"argand", ours}, loop_peer(data.reference, shape, loop_sum<Z, true>{shape, data.x, data.y})},
+                  data.out, data.reference, shape.results(), 16);
   checked.contenders.back() = loop_peer(data.reference, shape, loop); // Only the plain loop is timed.
   return checked;
 }

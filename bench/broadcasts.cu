@@ -27,6 +27,17 @@ template <class Z> struct cropped {
   __device__ Z operator()(unsigned i) const { return matrix[i / columns * pitch + i % columns]; }
 };
 
+/// An element of a row-major array's copy with its three axes in the opposite order.
+template <class Z> struct reversed {
+  const Z* array;
+  unsigned first;
+  unsigned middle;
+  unsigned last;
+  __device__ Z operator()(unsigned i) const {
+    return array[(i % first * middle + i / first % middle) * last + i / first / middle];
+  }
+};
+
 template <class Z> struct kron_entry {
   const Z* a;
   const Z* b;
@@ -88,6 +99,18 @@ template <class Z> row transpose_row(index_t height, index_t width) {
       data.out, data.reference, height * width);
 }
 
+template <class Z> row reverse_axes_row(const shape& extents) {
+  const auto data = arrays_of<Z>();
+  const cuda::std::mdspan<const Z, cuda::std::dextents<index_t, 3>, cuda::std::layout_left> in(data.x, extents[2],
+                                                                                               extents[1], extents[0]);
+  const auto out = row_major(data.out, extents[2], extents[1], extents[0]);
+  const index_t n = product_of(extents);
+  return tabulated_row<Z>(
+      static_cast<double>(2 * n), n, [=] { argand::copy(device, in, out); },
+      reversed<Z>{data.x, static_cast<unsigned>(extents[0]), static_cast<unsigned>(extents[1]),
+                  static_cast<unsigned>(extents[2])});
+}
+
 template <class Z> void add_broadcasts() {
   auto sizes = large_sizes;
   const auto add = [&](const std::string& op, const std::vector<shape>& patterns, auto make) {
@@ -104,6 +127,10 @@ template <class Z> void add_broadcasts() {
   add("multiply_by_row", {{rest, 37}}, multiply_row<Z, true>);
   add("crop", {{rest, 13}, {rest, 777}}, crop_row<Z>);
   add("transpose", {{rest, 45}, {45, rest}, {rest, 7777}}, transpose_row<Z>);
+  for (const shape& pattern : std::vector<shape>{{3, 70, rest}, {rest, 70, 3}, {40, rest, 30}}) {
+    add_rows("reverse_axes " + text_of(pattern), name_of<Z>, sizes,
+             [=](index_t n) { return reverse_axes_row<Z>(resolved(pattern, n)); });
+  }
 
   for (const shape& sides : std::vector<shape>{{128, 64}, {4096, 2}, {3, 3001}}) {
     const index_t m = sides[0];
@@ -133,6 +160,10 @@ template <class Z> void add_drawn_broadcasts(shape_source& source) {
   add("multiply_by_column", 6, multiply_row<Z, false>);
   add("crop", 6, crop_row<Z>);
   add("transpose", 12, transpose_row<Z>);
+  for (const shape& extents : source.draw(8, 3)) {
+    add_rows("reverse_axes " + text_of(extents), name_of<Z>, {product_of(extents)},
+             [=](index_t /*n*/) { return reverse_axes_row<Z>(extents); });
+  }
 }
 
 const rows registered([] {

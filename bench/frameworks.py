@@ -81,6 +81,7 @@ def work_for(peer: Framework, op: str, shapes: list[Shape]) -> tuple[Callable[..
         "multiply_by_column": (lambda x, y: x * y, [first, (first[0], 1)]),
         "crop": (lambda x: peer.contiguous(x[:, 1:-1]), [first]),
         "transpose": (lambda x: peer.contiguous(x.T), [first]),
+        "reverse_axes": (lambda x: peer.contiguous(x.swapaxes(0, 2)), [first]),
         "kron": (peer.module.kron, shapes),
     }
     return known[op]
@@ -105,6 +106,7 @@ def measure(keys: Iterable[Key]) -> dict[Key, dict[str, float]]:
         "multiply_by_column",
         "crop",
         "transpose",
+        "reverse_axes",
         "kron",
     )
     times: dict[Key, dict[str, float]] = {key: {} for key in keys if key[0].split()[0] in ops}

@@ -57,10 +57,10 @@ template <class Z, class Run> std::complex<double> result_of(const Run& run, lon
 }
 
 /// `ours` and `theirs` take (x, x_end, y, out), and return their result or an element that they wrote.
-template <class Z, class Ours, class Theirs> void add(const std::string& op, const Ours& ours, const Theirs& theirs) {
-  const bool is_matrix = op.find('N') != std::string::npos;
+template <class Z, long Shortest = 1, class Ours, class Theirs>
+void add(const std::string& op, const Ours& ours, const Theirs& theirs) {
   for (const long n : lengths) {
-    if (is_matrix && n < 1000) {
+    if (n < Shortest) {
       continue;
     }
     const auto time = [=](benchmark::State& state) {
@@ -114,10 +114,12 @@ template <class Z, class Policy> void add_same_calls(const std::string& system, 
 }
 
 // Algorithms that Thrust lacks stand beside the plainest Thrust call that does the work.
-#define PAIR(name, ours, ...)                                                                                       \
-  add<Z>(                                                                                                           \
+#define PAIR_FROM(shortest, name, ours, ...)                                                                        \
+  add<Z, shortest>(                                                                                                 \
       name + (" on " + system), [=](Z* x, Z* end, [[maybe_unused]] Z* y, [[maybe_unused]] Z* out) { return ours; }, \
       [=](Z* x, Z* end, [[maybe_unused]] Z* y, [[maybe_unused]] Z* out) { return __VA_ARGS__; })
+#define PAIR(...) PAIR_FROM(1, __VA_ARGS__)
+#define MATRIX_PAIR(...) PAIR_FROM(1000, __VA_ARGS__)
 #define SECOND_OUTPUT(...) (__VA_ARGS__, out[end - x > 1 ? 1 : 0])
 
 template <class Z, class Policy> void add_own_calls(const std::string& system, Policy policy) {
@@ -141,72 +143,73 @@ template <class T, class Layout = cuda::std::layout_right> auto matrix(T* data, 
 #define OTHER_SIDE ((end - x) / side)
 
 template <class Z, class Policy, class Side> void add_row_sums(const std::string& system, Policy policy, Side side) {
-  PAIR("reduce_axis Nx" + std::to_string(side),
-       SECOND_OUTPUT(argand::reduce_axis(policy, matrix(x, OTHER_SIDE, side), 1, vector(out, OTHER_SIDE))),
-       SECOND_OUTPUT(thrust::tabulate(policy, out, out + OTHER_SIDE, [=](long row) {
-         return thrust::reduce(thrust::seq, x + row * side, x + (row + 1) * side, Z{});
-       })));
+  MATRIX_PAIR("reduce_axis Nx" + std::to_string(side),
+              SECOND_OUTPUT(argand::reduce_axis(policy, matrix(x, OTHER_SIDE, side), 1, vector(out, OTHER_SIDE))),
+              SECOND_OUTPUT(thrust::tabulate(policy, out, out + OTHER_SIDE, [=](long row) {
+                return thrust::reduce(thrust::seq, x + row * side, x + (row + 1) * side, Z{});
+              })));
 }
 
 template <class Z, class Policy> void add_column_sums(const std::string& system, Policy policy, long side, bool tall) {
   const auto rows = [=](const Z* x, const Z* end) { return tall ? OTHER_SIDE : side; };
   const auto columns = [=](const Z* x, const Z* end) { return tall ? side : OTHER_SIDE; };
-  PAIR("column sums " + (tall ? "Nx" + std::to_string(side) : std::to_string(side) + "xN"),
-       SECOND_OUTPUT(
-           argand::reduce_axis(policy, matrix(x, rows(x, end), columns(x, end)), 0, vector(out, columns(x, end)))),
-       SECOND_OUTPUT(thrust::tabulate(policy, out, out + columns(x, end),
-                                      [in = matrix(x, rows(x, end), columns(x, end))](long column) {
-                                        Z sum{};
-                                        for (long row = 0; row < in.extent(0); ++row) {
-                                          sum += in(row, column);
-                                        }
-                                        return sum;
-                                      })));
+  MATRIX_PAIR("column sums " + (tall ? "Nx" + std::to_string(side) : std::to_string(side) + "xN"),
+              SECOND_OUTPUT(argand::reduce_axis(policy, matrix(x, rows(x, end), columns(x, end)), 0,
+                                                vector(out, columns(x, end)))),
+              SECOND_OUTPUT(thrust::tabulate(policy, out, out + columns(x, end),
+                                             [in = matrix(x, rows(x, end), columns(x, end))](long column) {
+                                               Z sum{};
+                                               for (long row = 0; row < in.extent(0); ++row) {
+                                                 sum += in(row, column);
+                                               }
+                                               return sum;
+                                             })));
 }
 
 template <class Z, class Policy> void add_row_maxima(const std::string& system, Policy policy, long side) {
   static std::vector<std::int64_t> indices(longest);
   std::int64_t* const found = indices.data();
-  PAIR("argmax_axis Nx" + std::to_string(side),
-       (argand::argmax_axis(policy, matrix(x, OTHER_SIDE, side), 1, vector(found, OTHER_SIDE)), x[found[1]]),
-       (thrust::tabulate(policy, found, found + OTHER_SIDE,
-                         [=](long row) {
-                           return thrust::max_element(thrust::seq, x + row * side, x + (row + 1) * side, by_norm) -
-                                  (x + row * side);
-                         }),
-        x[found[1]]));
+  MATRIX_PAIR("argmax_axis Nx" + std::to_string(side),
+              (argand::argmax_axis(policy, matrix(x, OTHER_SIDE, side), 1, vector(found, OTHER_SIDE)), x[found[1]]),
+              (thrust::tabulate(policy, found, found + OTHER_SIDE,
+                                [=](long row) {
+                                  return thrust::max_element(thrust::seq, x + row * side, x + (row + 1) * side,
+                                                             by_norm) -
+                                         (x + row * side);
+                                }),
+               x[found[1]]));
 }
 
 template <class Z, class Policy, class Side>
 void add_row_products(const std::string& system, Policy policy, Side side) {
-  PAIR("multiply_by_row Nx" + std::to_string(side),
-       SECOND_OUTPUT(argand::transform(policy, matrix(x, OTHER_SIDE, side), vector(y, side),
-                                       matrix(out, OTHER_SIDE, side), argand::op::multiplies{})),
-       SECOND_OUTPUT(
-           thrust::tabulate(policy, out, out + OTHER_SIDE * side, [=](long i) { return x[i] * y[i % side]; })));
+  MATRIX_PAIR("multiply_by_row Nx" + std::to_string(side),
+              SECOND_OUTPUT(argand::transform(policy, matrix(x, OTHER_SIDE, side), vector(y, side),
+                                              matrix(out, OTHER_SIDE, side), argand::op::multiplies{})),
+              SECOND_OUTPUT(
+                  thrust::tabulate(policy, out, out + OTHER_SIDE * side, [=](long i) { return x[i] * y[i % side]; })));
 }
 
 template <class Z, class Policy> void add_transpose(const std::string& system, Policy policy, long side) {
-  PAIR("conjugate transpose Nx" + std::to_string(side),
-       SECOND_OUTPUT(argand::transform(policy, matrix<Z, cuda::std::layout_left>(x, side, OTHER_SIDE),
-                                       matrix(out, side, OTHER_SIDE), argand::op::conj{})),
-       SECOND_OUTPUT(thrust::tabulate(policy, out, out + OTHER_SIDE * side, [=, rows = OTHER_SIDE](long i) {
-         return argand::conj(x[i % rows * side + i / rows]);
-       })));
+  MATRIX_PAIR("conjugate transpose Nx" + std::to_string(side),
+              SECOND_OUTPUT(argand::transform(policy, matrix<Z, cuda::std::layout_left>(x, side, OTHER_SIDE),
+                                              matrix(out, side, OTHER_SIDE), argand::op::conj{})),
+              SECOND_OUTPUT(thrust::tabulate(policy, out, out + OTHER_SIDE * side, [=, rows = OTHER_SIDE](long i) {
+                return argand::conj(x[i % rows * side + i / rows]);
+              })));
 }
 
 /// A matrix of 10 columns times a square one.
 template <class Z, class Policy> void add_kron(const std::string& system, Policy policy, long side) {
   const long width = 10 * side;
   const auto rows = [=](const Z* x, const Z* end) { return OTHER_SIDE / width; };
-  PAIR("kron Nx10 by " + std::to_string(side) + "x" + std::to_string(side),
-       SECOND_OUTPUT(argand::kron(policy, matrix(x, rows(x, end), 10), matrix(y, side, side),
-                                  matrix(out, rows(x, end) * side, width))),
-       SECOND_OUTPUT(thrust::tabulate(policy, out, out + rows(x, end) * side * width, [=](long i) {
-         const long row = i / width;
-         const long column = i % width;
-         return x[row / side * 10 + column / side] * y[row % side * side + column % side];
-       })));
+  MATRIX_PAIR("kron Nx10 by " + std::to_string(side) + "x" + std::to_string(side),
+              SECOND_OUTPUT(argand::kron(policy, matrix(x, rows(x, end), 10), matrix(y, side, side),
+                                         matrix(out, rows(x, end) * side, width))),
+              SECOND_OUTPUT(thrust::tabulate(policy, out, out + rows(x, end) * side * width, [=](long i) {
+                const long row = i / width;
+                const long column = i % width;
+                return x[row / side * 10 + column / side] * y[row % side * side + column % side];
+              })));
 }
 
 /// Thrust's loop neither checks the indices nor bounds the error. `scatter_add_atomic` does only the first.

@@ -22,7 +22,7 @@ TABLES = {
     "exact": r"exact",
     "scatter": r"scatter",
     "drawn": r"\w+ [\dx]+$",
-    "tensors": r".*_axis|multiply_by|crop|transpose|kron",
+    "tensors": r".*_axis|multiply_by|crop|transpose|reverse_axes|kron",
     "scans": r".*scan",
     "reductions": r".*reduce|inner_product|dot|nrm2|asum|max_element",
     "elementwise": r"",

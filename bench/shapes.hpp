@@ -45,7 +45,7 @@ public:
   }
 
 private:
-  static constexpr unsigned seed = 6;
+  static constexpr unsigned seed = 7;
   double uniform() { return static_cast<double>(engine_()) * 0x1p-32; }
   std::mt19937 engine_{seed};
 };
