@@ -56,7 +56,7 @@ struct thread_share {
     if (sizes.is_costly) {
       return {96, 20, is_narrow ? 20 : 10};
     }
-    return sizes.element_bytes <= 8 ? thread_share{60, 13, is_narrow ? 10 : 4} : thread_share{80, 8, 4};
+    return sizes.element_bytes <= 8 ? thread_share{60, 13, is_narrow ? 10 : 7} : thread_share{80, 8, 4};
   }
 };
 
