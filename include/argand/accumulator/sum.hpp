@@ -109,10 +109,10 @@ template <class T, class State = running_sum_t<T>> struct sum_accumulator {
   using value_type = working_t<T>;
   using state = State;
   using held = decltype(declval<State>().value());
-  value_type init;
+  held init;
 
   [[nodiscard]] ARGAND_INLINE state identity() const { return state::of(held{}); }
-  [[nodiscard]] ARGAND_INLINE state initial() const { return state::of(held_as<held>(init)); }
+  [[nodiscard]] ARGAND_INLINE state initial() const { return state::of(init); }
   ARGAND_CALLS_EITHER_SIDE
   template <class Slots, class Values>
   ARGAND_INLINE void add(state& sum, const Slots& slots, const Values& values) const {

@@ -46,7 +46,12 @@ struct inner_product_plan {
 
 private:
   template <class Result, class Input> static auto widened(Input first) {
-    return computed(convert_to<decltype(operand<Result>(declval<element_t<Input>>()))>{}, source_of(first));
+    // A conversion that does nothing would still triple the time of a short call on the host.
+    if constexpr (is_same_v<part_t<Result>, part_t<element_t<Input>>>) {
+      return source_of(first);
+    } else {
+      return computed(convert_to<decltype(operand<Result>(declval<element_t<Input>>()))>{}, source_of(first));
+    }
   }
 };
 

@@ -54,7 +54,7 @@ struct thread_share {
   static thread_share of(const segment_sizes& sizes) {
     const bool is_narrow = sizes.element_bytes < 8;
     if (sizes.is_costly) {
-      return {96, 20, is_narrow ? 20 : 10};
+      return {96, sizes.element_bytes > 8 && sizes.interleaved == 1 ? 13 : 20, is_narrow ? 20 : 10};
     }
     return sizes.element_bytes <= 8 ? thread_share{60, 13, is_narrow ? 10 : 7} : thread_share{80, 8, 4};
   }

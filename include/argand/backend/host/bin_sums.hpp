@@ -1,6 +1,7 @@
 // A running sum for each bin of a scatter on the host.
 #pragma once
 
+#include <argand/accumulator/vectors.hpp>
 #include <argand/backend/host/slots.hpp>
 #include <argand/source/bins.hpp>
 
@@ -47,7 +48,8 @@ public:
     for (std::uint64_t place = 0; place < places_.count; ++place) {
       if (const auto added = sums_[place]; changes_bin(Accumulator{}.finish(added))) {
         const slots<1, true> bin{static_cast<index_t>(places_.are_shared() ? owners_[place] : place)};
-        const Accumulator from_bin{convert<typename Accumulator::value_type>(bin.load<T>(out.bytes)(0))};
+        const Accumulator from_bin{
+            held_as<typename Accumulator::held>(convert<typename Accumulator::value_type>(bin.load<T>(out.bytes)(0)))};
         out.store(bin, [&](int /*only*/) { return from_bin.finish(from_bin.merge(from_bin.initial(), added)); });
       }
     }

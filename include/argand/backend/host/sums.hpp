@@ -20,7 +20,7 @@ template <class T> using in_register_t = decltype(in_register(working_t<T>{}));
 
 template <class T, enable_if_t<!std::is_integral_v<T>, int> = 0>
 sum_accumulator<T, compensated<in_register_t<T>>> fastest_form(const sum_accumulator<T>& sum) {
-  return {sum.init};
+  return {in_register(sum.init)};
 }
 
 template <class T, class Held>
