@@ -2,7 +2,9 @@
 
 namespace {
 
-constexpr int64_t largest_small = 1 << 17; // Up to this, or 2^21 for a plain matrix, the GPU needs no plan.
+// Up to these sizes, or 2^21 for a plain matrix, the GPU needs no plan.
+constexpr int64_t largest_small = 1 << 17;
+constexpr int64_t largest_small_transpose = 1 << 19;
 
 template <class System, class Z>
 void check_product(const shape<4>& left, const shape<4>& right, const shape<4>& out, size_t offset) {
@@ -76,7 +78,7 @@ TEST_ON_ALL_SYSTEMS("a transpose of either input or both, with sides around thos
   std::mt19937 engine(3);
   for (const int64_t rows : {3, 16, 45, 64, 129, 1003}) {
     for (const int64_t columns : {2, 7, 32, 100, 257, 777}) {
-      const shape<4> out({1, largest_small / (rows * columns) + 2, rows, columns});
+      const shape<4> out({1, largest_small_transpose / (rows * columns) + 2, rows, columns});
       shape<4> across = out;
       across.strides = {1, rows * columns, 1, rows};
       const auto which = engine() % 3;
@@ -92,7 +94,7 @@ TEST_ON_ALL_SYSTEMS("a change from column-major to row-major, where the first or
   for (const int64_t first : {2, 3, 7, 10, 16, 17, 301}) {
     for (const int64_t last : {2, 3, 5, 12, 16, 39, 1003}) {
       const int64_t split = static_cast<int64_t>(engine() % 3) + 1;
-      const int64_t middle = largest_small / (first * split * last) + 3;
+      const int64_t middle = (engine() % 3 == 0 ? 1 << 20 : largest_small_transpose) / (first * split * last) + 3;
       const shape<4> out({first, split, middle, last});
       shape<4> reversed = out;
       reversed.strides = {1, first, first * split, first * split * middle};

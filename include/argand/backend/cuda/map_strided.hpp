@@ -77,7 +77,9 @@ void map_strided(const stream& on, const dimensions<Operands, Capacity>& shape, 
     // A matrix that is read in order has cheap offsets and no use for tiles, so it counts as small for longer.
     const bool is_plain = shape.rank <= 2 && read == 0;
     constexpr int plain_bits = Sink::widest > 8 ? 21 : 20;
-    if (const index_t n = shape.size(); n <= index_t{1} << (is_plain ? plain_bits : 17)) {
+    // So does a transpose of a few rows, since a block then uses the rest of each sector that it loads.
+    const int other_bits = read != 0 && shape.size(read) <= 96 ? 19 : 17;
+    if (const index_t n = shape.size(); n <= index_t{1} << (is_plain ? plain_bits : other_bits)) {
       return on.launch(map_small_kernel<Operands, Capacity, Source, Sink>, divide_up(n, index_t{strided_threads}),
                        strided_threads, source, sink, index_space<Operands, Capacity>(shape));
     }

@@ -44,7 +44,7 @@ public:
     }
     consider(plain);
     for (const auto side : {&sides::written, &sides::across}) {
-      if (sides longer = plain; longer.try_lengthen(longer.*side)) {
+      if (sides longer = plain; best_.cost > 0 && longer.try_lengthen(longer.*side)) {
         walks_badly_ = plain.written.extent() * plain.across.extent() > 8;
         consider(longer);
       }
@@ -80,21 +80,25 @@ private:
     const index_t beside_all = most_beside(across, written, smaller(written.extent(), index_t{32}));
     index_t tried = 0;
     for (const index_t most : std::initializer_list<index_t>{32, beside_all, transposing_threads, 16, 12, 8}) {
-      if (is_small_ && best_.cost < 2) {
-        return;
-      }
       const index_t limit = smaller(most, transposing_threads / written.inner.extent);
       const index_t read = limit < across.inner.extent ? tried : across.even_part(limit);
       if (std::exchange(tried, read) == read) {
         continue;
       }
       const index_t length = written.even_part(most_beside(written, across, read));
+      if (is_small_ && 3 * length * read >= 2 * capacity) {
+        return choose(cut, {length, read, 0});
+      }
       const bool shares_sectors =
           starts % sector != 0 || (length < written.extent() && length * Sink::widest % sector != 0);
-      if (const float cost = cost_of(cut, length, read, shares_sectors && !is_small_); cost < best_.cost) {
-        best_ = {length, read, cost};
-        chosen_ = cut;
-      }
+      choose(cut, {length, read, cost_of(cut, length, read, shares_sectors && !is_small_)});
+    }
+  }
+
+  void choose(const sides& cut, const tile& candidate) {
+    if (candidate.cost < best_.cost) {
+      best_ = candidate;
+      chosen_ = cut;
     }
   }
 
@@ -142,7 +146,7 @@ private:
   }
 
   std::uintptr_t output_;
-  bool is_small_; ///< The cache then hides shared sectors, and the time to plan counts.
+  bool is_small_; ///< The cache then hides shared sectors, and any well-filled tile saves the time to plan.
   unsigned transposed_ = 0;
   bool walks_badly_ = false;
   sides chosen_{};
