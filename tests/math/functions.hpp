@@ -15,8 +15,11 @@
   X(abs, abs(z))                     \
   X(arg, arg(z))                     \
   X(polar, polar_like(z))            \
+  X(sign, extras<Z>::sign(z))        \
   X(exp, exp(z))                     \
+  X(expm1, extras<Z>::expm1(z))      \
   X(log, log(z))                     \
+  X(log1p, extras<Z>::log1p(z))      \
   X(log10, log10(z))                 \
   X(sqrt, sqrt(z))                   \
   X(sin, sin(z))                     \
@@ -64,6 +67,18 @@ template <class Z> struct polar_form {
 template <class Z> ARGAND_INLINE Z polar_like(const Z& z) {
   return polar_form<Z>::make(z.real() < 0 ? -z.real() : z.real(), z.imag());
 }
+
+/// The functions that only argand has. For another library they are what its users would write.
+template <class Z> struct extras {
+  static ARGAND_INLINE Z sign(const Z& z) { return z / abs(z); }
+  static ARGAND_INLINE Z expm1(const Z& z) { return exp(z) - typename Z::value_type{1}; }
+  static ARGAND_INLINE Z log1p(const Z& z) { return log(z + typename Z::value_type{1}); }
+};
+template <class R> struct extras<argand::complex<R>> {
+  static ARGAND_INLINE auto sign(argand::complex<R> z) { return argand::op::sign{}(z); }
+  static ARGAND_INLINE auto expm1(argand::complex<R> z) { return argand::op::expm1{}(z); }
+  static ARGAND_INLINE auto log1p(argand::complex<R> z) { return argand::op::log1p{}(z); }
+};
 
 template <function F> using function_constant = std::integral_constant<function, F>;
 

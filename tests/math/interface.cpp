@@ -49,6 +49,9 @@ TEST_CASE("a real argument gives a real, and an integer a double", "[math]") {
   CHECK((is<float>(argand::sqrt(2.25F)) && argand::sqrt(2.25F) == 1.5F));
   CHECK((is<double>(argand::op::log10{}(1000)) && argand::op::log10{}(1000) == 3));
   CHECK(std::isnan(argand::sqrt(-1.0)));
+  CHECK((argand::log1p(1e-20) == 1e-20 && argand::expm1(1e-20F) == 1e-20F));
+  CHECK((is<int>(argand::sign(-3)) && argand::sign(-3) == -1 && argand::sign(7U) == 1 && argand::sign(0.5F) == 1));
+  CHECK((std::signbit(argand::sign(-0.0)) && argand::sign(-0.0) == 0 && std::isnan(argand::sign(std::nan("")))));
   CHECK(is_near(argand::atanh(0.5), std::log(3.0L) / 2));
   CHECK((is<double>(argand::abs(-3)) && argand::abs(-3) == 3));
   CHECK(is_near(argand::arg(-2.0F), std::acos(-1.0L)));

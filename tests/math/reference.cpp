@@ -14,14 +14,49 @@ template <> struct polar_form<wide> {
   }
 };
 
-namespace {
-
 static_assert(LDBL_MANT_DIG >= 64, "the reference needs a long double that is wider than double");
 #if LDBL_MANT_DIG >= 113
 using quad = long double;
 #else
 using quad = __float128;
 #endif
+
+template <> struct extras<wide> {
+  static wide sign(wide z) {
+    if (std::isinf(std::abs(z)) && !std::isnan(z.real()) && !std::isnan(z.imag())) {
+      z = {std::copysign(std::isinf(z.real()) ? 1.0L : 0.0L, z.real()),
+           std::copysign(std::isinf(z.imag()) ? 1.0L : 0.0L, z.imag())};
+    }
+    return z == wide{} ? z : z / std::sqrt(std::norm(z));
+  }
+
+  /// The terms of the real part of expm1.
+  static std::pair<long double, long double> terms(wide z) {
+    const long double sine = std::sin(z.imag() / 2);
+    return {std::expm1(z.real()) * std::cos(z.imag()), -2 * sine * sine};
+  }
+
+  static wide expm1(wide z) {
+    const wide whole = std::exp(z);
+    const auto [first, second] = terms(z);
+    return {std::isfinite(first + second) ? first + second : whole.real() - 1, whole.imag()};
+  }
+
+  // The three terms of |1 + z|^2 - 1 are exact in quadruple precision, and the first sum's error is carried on.
+  static wide log1p(wide z) {
+    const wide whole = std::log(wide(1 + z.real(), z.imag()));
+    if (!(std::abs(whole.real()) < 1)) {
+      return whole;
+    }
+    const quad x = z.real();
+    const quad y = z.imag();
+    const quad sum = 2 * x + x * x;
+    const quad lost = (2 * x - sum) + x * x;
+    return {std::log1p(static_cast<long double>((sum + y * y) + lost)) / 2, whole.imag()};
+  }
+};
+
+namespace {
 
 constexpr double wrong = std::numeric_limits<double>::infinity();
 
@@ -95,6 +130,7 @@ bool has_open_sign(function f, wide z, wide expected) {
   const bool has_nan = std::isnan(expected.real()) || std::isnan(expected.imag());
   switch (f) {
   case function::exp:
+  case function::expm1:
   case function::tanh:
     return std::isinf(z.real()) && !std::isfinite(z.imag());
   case function::tan:
@@ -134,6 +170,14 @@ template <class R> double error_of(function f, const arguments<R>& at, point<R> 
     const auto [z, w] = operands(f, at);
     return power_error(z, w, result, expected, forgiven);
   }
+  if (f == function::expm1) {
+    const auto [first, second] = extras<wide>::terms(operands(f, at).first);
+    if (std::abs(first + second) < std::abs(second) / 2) {
+      const long double distance = std::max(std::abs(result.re - expected.real()) - forgiven, 0.0L);
+      return std::max(static_cast<double>(distance / ulp_at<R>(std::abs(expected))),
+                      part_error(result.im, expected.imag(), forgiven));
+    }
+  }
   return std::max(part_error(result.re, expected.real(), forgiven), part_error(result.im, expected.imag(), forgiven));
 }
 
@@ -141,7 +185,9 @@ template <class R> bool has_right_signs(function f, point<R> result, wide expect
   const auto agrees = [](R part, long double target) {
     return part != 0 || std::signbit(part) == std::signbit(target);
   };
-  return is_division(f) || is_power(f) || (agrees(result.re, expected.real()) && agrees(result.im, expected.imag()));
+  const bool is_difference = f == function::expm1 || f == function::log1p;
+  return is_division(f) || is_power(f) ||
+         ((is_difference || agrees(result.re, expected.real())) && agrees(result.im, expected.imag()));
 }
 
 template <class R> bool follows_annex_g(function f, const arguments<R>& at, point<R> result) {

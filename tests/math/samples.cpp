@@ -19,7 +19,7 @@ public:
       const auto w = any_point();
       return {below(3) == 0 ? nearly_aligned_with(w) : any_point(), w};
     }
-    const auto z = any_point();
+    const auto z = (f == function::log1p || f == function::expm1) && below(3) == 0 ? cancelling(f) : any_point();
     return {z, is_power(f) ? exponent_for(f, z) : point<R>{}};
   }
 
@@ -118,6 +118,17 @@ private:
     const auto [a, b] = unsigned_point();
     const point<R> z{with_any_sign(a), with_any_sign(b)};
     return below(2) == 0 ? z : point<R>{z.im, z.re};
+  }
+
+  /// Beside the curve on which the real part of log1p or expm1 is zero.
+  point<R> cancelling(function f) {
+    const long double angle = with_any_sign(below(2) == 0 ? uniform(0, pi) : between_exponents(-digits, 0));
+    const long double sine = std::sin(angle / 2);
+    if (f == function::log1p) {
+      return {beside(-2 * sine * sine), finite(std::sin(angle))};
+    }
+    const R y = finite(angle / 2 + 2 * pi * below(2));
+    return {beside(-std::log(std::abs(std::cos(static_cast<long double>(y))))), y};
   }
 
   /// A numerator for which one part of the quotient by w cancels.

@@ -23,13 +23,14 @@ template <extreme Which, class Less> struct by_comparator {
   }
 };
 
-/// The same by `<` on reals and the modulus on complex values. A NaN beats every number, in either direction.
+/// The same by `<` on reals and the modulus on complex values. A value with a NaN part beats every number, in
+/// either direction.
 template <extreme Which> struct by_size {
   template <class T> ARGAND_INLINE bool operator()(const T& challenger, const T& holder) const {
     const T& low = Which == extreme::least ? challenger : holder;
     const T& high = Which == extreme::least ? holder : challenger;
     if constexpr (is_complex_v<T>) {
-      return op::less_abs{}(low, high) || (has_nan_modulus(challenger) && !has_nan_modulus(holder));
+      return !argand::isnan(holder) && (argand::isnan(challenger) || op::less_abs{}(low, high));
     } else if constexpr (is_precision_v<T>) {
       return !(low >= high) && !is_nan(holder);
     } else {

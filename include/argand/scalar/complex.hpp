@@ -77,10 +77,16 @@ public:
   [[nodiscard]] ARGAND_INLINE T imag() const volatile { return im_; }
   constexpr ARGAND_INLINE void real(T re) { re_ = re; }
   constexpr ARGAND_INLINE void imag(T im) { im_ = im; }
+  ARGAND_INLINE void real(T re) volatile { re_ = re; }
+  ARGAND_INLINE void imag(T im) volatile { im_ = im; }
   [[nodiscard]] constexpr ARGAND_INLINE T& re() { return re_; }
   [[nodiscard]] constexpr ARGAND_INLINE T& im() { return im_; }
   [[nodiscard]] constexpr ARGAND_INLINE const T& re() const { return re_; }
   [[nodiscard]] constexpr ARGAND_INLINE const T& im() const { return im_; }
+  [[nodiscard]] ARGAND_INLINE volatile T& re() volatile { return re_; }
+  [[nodiscard]] ARGAND_INLINE volatile T& im() volatile { return im_; }
+  [[nodiscard]] ARGAND_INLINE const volatile T& re() const volatile { return re_; }
+  [[nodiscard]] ARGAND_INLINE const volatile T& im() const volatile { return im_; }
 
 private:
   T re_;

@@ -51,6 +51,16 @@ struct not_equal_to {
   }
 };
 
+/// Orders by the real part, and then by the imaginary part. Equal values end up together, as `unique` needs.
+struct less_parts {
+  template <class A, class B, detail::if_numbers<A, B> = 0>
+  constexpr ARGAND_INLINE bool operator()(const A& a, const B& b) const {
+    const auto x = detail::operand<detail::common_t<A, B>>(a);
+    const auto y = detail::operand<detail::common_t<A, B>>(b);
+    return argand::real(x) == argand::real(y) ? argand::imag(x) < argand::imag(y) : argand::real(x) < argand::real(y);
+  }
+};
+
 /// conj(a) * b.
 struct conj_multiplies {
   template <class A, class B, detail::if_numbers<A, B> = 0>

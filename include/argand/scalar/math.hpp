@@ -5,7 +5,9 @@
 #include <argand/scalar/functors.hpp>
 #include <argand/scalar/math/circular.hpp>
 #include <argand/scalar/math/evaluate.hpp>
+#include <argand/scalar/math/near_one.hpp>
 #include <argand/scalar/math/pow.hpp>
+#include <argand/scalar/math/sign.hpp>
 #include <argand/scalar/math/sqrt.hpp>
 
 namespace argand {
@@ -27,7 +29,9 @@ namespace argand {
   ARGAND_FUNCTOR_OF(name);                                                                                \
   }
 ARGAND_ELEMENTARY_FUNCTION(exp)
+ARGAND_ELEMENTARY_FUNCTION(expm1)
 ARGAND_ELEMENTARY_FUNCTION(log)
+ARGAND_ELEMENTARY_FUNCTION(log1p)
 ARGAND_ELEMENTARY_FUNCTION(log10)
 ARGAND_ELEMENTARY_FUNCTION(sqrt)
 ARGAND_ELEMENTARY_FUNCTION(sin)
@@ -63,6 +67,20 @@ template <class T, detail::if_numbers<T> = 0> ARGAND_INLINE auto arg(const T& z)
   } else {
     const part angle = detail::math::has_minus_sign(x) ? 2 * detail::math::half_pi<part> : 0;
     return detail::is_nan(x) ? x : angle;
+  }
+}
+
+/// z / |z| in the argument's type, so -1, 0 or 1 for a real or an integer. A zero and a NaN stay what they are, and an
+/// infinity gives its direction.
+template <class T, detail::if_numbers<T> = 0> ARGAND_INLINE T sign(const T& z) {
+  if constexpr (is_complex_v<T>) {
+    return complex_cast<T>(
+        detail::math::evaluate<detail::math::complex_sign<detail::part_t<T>>>(detail::operand<T>(z)));
+  } else if constexpr (cuda::std::is_signed_v<T>) {
+    const T unless_positive = z < 0 ? T{-1} : z;
+    return z > 0 ? T{1} : unless_positive;
+  } else {
+    return static_cast<T>(z != T{0});
   }
 }
 
@@ -122,6 +140,7 @@ namespace op {
 
 ARGAND_FUNCTOR_OF(abs);
 ARGAND_FUNCTOR_OF(arg);
+ARGAND_FUNCTOR_OF(sign);
 ARGAND_FUNCTOR_OF(polar);
 ARGAND_FUNCTOR_OF(cis);
 ARGAND_FUNCTOR_OF(pow);
