@@ -1,1 +1,1 @@
-argand_test(thrust_tests SOURCES elementwise.cu reductions.cu)
+argand_test(thrust_tests SOURCES conversions.cu elementwise.cu reductions.cu)
