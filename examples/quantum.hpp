@@ -43,8 +43,8 @@ struct keep_even {
 
 struct draw {
   std::uint64_t seed;
-  double total;
-  __host__ __device__ double operator()(int64_t shot) const { return total * uniform(seed, shot); }
+  const double* total; ///< The last cumulative weight, so that no draw lies beyond it.
+  __host__ __device__ double operator()(int64_t shot) const { return *total * uniform(seed, shot); }
 };
 
 struct memory {
@@ -78,7 +78,7 @@ template <class Policy> outcome measure(Policy policy, const memory& m, std::uin
   result.even = argand::transform_store_reduce(policy, psi, end, index, psi, keep_even{}, argand::op::norm{});
 
   argand::transform_inclusive_scan(policy, psi, end, m.cumulative, argand::op::norm{});
-  const auto draws = thrust::make_transform_iterator(index, draw{seed, result.even});
+  const auto draws = thrust::make_transform_iterator(index, draw{seed, m.cumulative + m.states - 1});
   thrust::upper_bound(policy, m.cumulative, m.cumulative + m.states - 1, draws, draws + m.shots, m.samples);
   return result;
 }

@@ -17,6 +17,8 @@ function(argand_test name)
   catch_discover_tests(${name} PROPERTIES SKIP_REGULAR_EXPRESSION ${only_a_skip} ${arg_PROPERTIES})
 endfunction()
 
-foreach(folder scalar math thrust algorithm tensor exact mpi examples stress compile package)
+add_library(late_writer STATIC support/late_writer.cu)
+
+foreach(folder scalar math thrust algorithm tensor exact mpi examples stress builds compile package)
   add_subdirectory(${folder})
 endforeach()

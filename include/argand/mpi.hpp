@@ -28,7 +28,7 @@ template <extreme Which> struct extremum_across_ranks {
   template <class Backend, class Input, class... Less>
   mpi::extremum<element_t<Input>> operator()(Backend& backend, Input first, Input last, Less... less) const {
     using element = element_t<Input>;
-    const auto plan = extremum_plan<Which>{}(backend, first, last, less...);
+    const auto plan = extremum_plan<Which>{}(backend, into<void>{}, first, last, less...);
     const auto leader = backend.leader(plan.n, plan.source, plan.accumulator);
     return {leader.index < 0 ? zero<element>() : convert<element>(leader.best.value), leader.index};
   }

@@ -91,3 +91,32 @@ TEST_ON_ALL_SYSTEMS("copy converts, and split and interleave undo each other") {
   argand::copy(policy, whole.begin(), whole.end(), x.begin());
   CHECK(widen(x.read()) == widen(integers));
 }
+
+TEST_ON_ALL_SYSTEMS("a real beyond an integer's range saturates, and a NaN gives 0") {
+  const auto policy = TestType::policy();
+  const test::array<TestType, float> x({130, 1e10F, 1e30F, -1e30F, std::nanf(""), -2.9F, 127.9F});
+  const auto as = [&](auto zero) {
+    const test::array<TestType, decltype(zero)> out(7);
+    argand::copy(policy, x.begin(), x.end(), out.begin());
+    return out.read();
+  };
+  CHECK(as(int8_t{}) == std::vector<int8_t>{127, 127, 127, -128, 0, -2, 127});
+  CHECK(as(uint32_t{}) == std::vector<uint32_t>{130, UINT32_MAX, UINT32_MAX, 0, 0, 0, 127});
+  CHECK(as(int64_t{}) == std::vector<int64_t>{130, 10000000000, INT64_MAX, INT64_MIN, 0, -2, 127});
+}
+
+TEST_ON_ALL_SYSTEMS("sequence does not round an index that no float holds") {
+  const auto policy = TestType::policy();
+  constexpr int64_t exact_indices = 1 << 24;
+  const test::array<TestType, c64> z(exact_indices + 1000);
+  for (const c64 init : {c64{-exact_indices, 1}, c64{0.5F, -5033165}}) {
+    const c64 step{1, 0.3F};
+    argand::sequence(policy, z.begin(), z.end(), init, step);
+    std::vector<c64> last(2000);
+    TestType::copy(last.data(), z.end() - last.size(), last.size() * sizeof(c64));
+    CHECK(first_wrong(last, [&](size_t i) {
+            const auto index = static_cast<double>(exact_indices - 1000 + static_cast<int64_t>(i));
+            return wide(static_cast<float>(init.x + step.x * index), static_cast<float>(init.y + step.y * index));
+          }) == -1);
+  }
+}

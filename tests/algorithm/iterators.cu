@@ -10,7 +10,10 @@
 #include <thrust/iterator/transform_iterator.h>
 #include <thrust/iterator/transform_output_iterator.h>
 
+#include <forward_list>
+#include <list>
 #include <numeric>
+#include <sstream>
 
 namespace {
 
@@ -32,7 +35,23 @@ struct own_policy : thrust::cuda_cub::execute_on_stream {
   explicit own_policy(cudaStream_t stream) : execute_on_stream(stream) {}
 };
 
+/// Even numbers, from an iterator that tells only libcu++ of its types.
+struct evens {
+  int64_t at;
+  __host__ __device__ int64_t operator*() const { return 2 * at; }
+  __host__ __device__ evens operator+(int64_t n) const { return {at + n}; }
+  __host__ __device__ int64_t operator-(evens other) const { return at - other.at; }
+};
+
 } // namespace
+
+template <> struct cuda::std::iterator_traits<evens> {
+  using iterator_category = cuda::std::random_access_iterator_tag;
+  using value_type = int64_t;
+  using difference_type = int64_t;
+  using pointer = void;
+  using reference = int64_t;
+};
 
 // nvcc takes __device__ lambdas only in functions that it can name.
 double norm_through_lambdas(c64* first, c64* last) {
@@ -169,4 +188,38 @@ TEST_CASE("managed and pinned memory") {
   CHECK(widen(managed[0]) == wide(5 * n));
   test::check(cudaFree(managed));
   test::check(cudaFreeHost(pinned));
+}
+
+TEST_ON_ALL_SYSTEMS("an iterator that has only libcu++'s traits") {
+  const auto policy = TestType::policy();
+  CHECK(argand::reduce(policy, evens{0}, evens{100}) == 9900);
+}
+
+TEST_CASE("copy takes lists, streams and inserters on the host") {
+  const std::list<float> reals{1, 300};
+  std::vector<c64> z;
+  argand::copy(reals.begin(), reals.end(), std::back_inserter(z));
+  CHECK(widen(z) == std::vector<wide>{1, 300});
+  std::forward_list<int8_t> bytes(2);
+  CHECK(argand::copy(thrust::host, reals.begin(), reals.end(), bytes.begin()) == bytes.end());
+  CHECK(bytes == std::forward_list<int8_t>{1, 127});
+  std::istringstream in("4 5");
+  argand::copy(std::istream_iterator<int>(in), std::istream_iterator<int>(), z.begin());
+  std::ostringstream out;
+  argand::copy(z.begin(), z.end(), std::ostream_iterator<std::complex<double>>(out, " "));
+  CHECK(out.str() == "(4,0) (5,0) ");
+}
+
+TEST_CASE("copy crosses between the device and lists, streams and inserters") {
+  test::require_gpu();
+  std::list<int> counted(600000);
+  std::iota(counted.begin(), counted.end(), 0);
+  thrust::device_vector<c64> z(counted.size());
+  CHECK(argand::copy(counted.begin(), counted.end(), z.begin()) == z.end());
+  std::vector<std::complex<double>> back;
+  argand::copy(z.begin(), z.end(), std::back_inserter(back));
+  CHECK((back.size() == counted.size() && first_wrong(back, [](size_t i) { return wide(i); }) == -1));
+  std::ostringstream out;
+  argand::copy(z.begin() + 7, z.begin() + 9, std::ostream_iterator<std::complex<float>>(out));
+  CHECK(out.str() == "(7,0)(8,0)");
 }

@@ -116,3 +116,11 @@ TEST_ON_ALL_SYSTEMS("extrema of reals, with a comparator, and of an empty range"
   argand::min_element_into(policy, reals.begin(), reals.begin(), indices.begin() + 2);
   CHECK(indices.read() == std::vector<int64_t>{1, 2, -1});
 }
+
+TEST_ON_ALL_SYSTEMS("a NaN beside an infinity is a NaN") {
+  const auto policy = TestType::policy();
+  constexpr float inf = std::numeric_limits<float>::infinity();
+  const test::array<TestType, c64> x({{inf, 0}, {inf, std::nanf("")}, {std::nanf(""), 0}, {1, 0}});
+  CHECK(argand::max_element(policy, x.begin(), x.end()) == x.begin() + 1);
+  CHECK(argand::min_element(policy, x.begin(), x.end()) == x.begin() + 1);
+}

@@ -96,3 +96,25 @@ TEST_ON_ALL_SYSTEMS("transform_store_reduce writes and sums in one pass") {
     CHECK(first_wrong(q.read(), [&](size_t i) { return widen(b[i]) - widen(a[i]); }) == -1);
   }
 }
+
+TEST_ON_ALL_SYSTEMS("a negative coefficient does not wrap on an array of unsigned integers") {
+  const auto policy = TestType::policy();
+  const test::array<TestType, float> x(std::vector<float>{3});
+  const test::array<TestType, uint32_t> y(std::vector<uint32_t>{200});
+  const test::array<TestType, int> minus_one(std::vector<int>{-1});
+  argand::axpy(policy, x.begin(), x.end(), y.begin(), -1);
+  CHECK(y.read()[0] == 197);
+  argand::axpby(policy, x.begin(), x.end(), y.begin(), 300, minus_one.begin());
+  CHECK(y.read()[0] == 703);
+}
+
+TEST_ON_ALL_SYSTEMS("an alpha of zero ignores x") {
+  const auto policy = TestType::policy();
+  const test::array<TestType, c64> x({{std::nanf(""), std::numeric_limits<float>::infinity()}});
+  const test::array<TestType, c64> y({{2, -0.0F}});
+  const test::array<TestType, c64> zero(std::vector<c64>(1));
+  argand::axpy(policy, x.begin(), x.end(), y.begin(), 0);
+  CHECK(test::same_bits(y.read()[0], c64{2, -0.0F}));
+  argand::axpby(policy, x.begin(), x.end(), y.begin(), zero.begin(), 3);
+  CHECK(widen(y.read()[0]) == wide(6));
+}

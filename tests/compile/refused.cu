@@ -47,14 +47,31 @@ auto refused(cuComplex* z) {
 #ifdef ALGORITHMS
 #include <argand/algorithm.hpp>
 
+#include <cuda_fp16.h>
 #include <thrust/device_ptr.h>
+
+#include <list>
 
 struct on_host {
   cuComplex operator()(cuComplex z) const { return z; }
   cuComplex operator()(cuComplex a, cuComplex /*b*/) const { return a; }
 };
 
-void refused(cuComplex* z, float* x) {
+struct both_parts {
+  __host__ __device__ thrust::tuple<float, float> operator()(cuComplex z) const { return {z.x, z.y}; }
+};
+
+struct foreign_complex {
+  [[nodiscard]] __half imag() const;
+  foreign_complex operator+(foreign_complex other) const;
+};
+
+template <class T, int Rank> using shaped = cuda::std::mdspan<T, cuda::std::dextents<int, Rank>>;
+
+void refused(cuComplex* z, float* x, std::vector<cuComplex>& v, const std::list<float>& list,
+             shaped<cuComplex, 2> matrix, shaped<thrust::tuple<float, float>, 1> pairs,
+             thrust::zip_iterator<thrust::tuple<float*, float*>> zip, __half* halves, __half2* half_pairs,
+             foreign_complex* foreign) {
 #if defined(NO_POLICY)
   argand::reduce(z, z + 4);
 #elif defined(HOST_COMPILER)
@@ -78,6 +95,67 @@ void refused(cuComplex* z, float* x) {
   argand::transform(thrust::device, z, z + 4, z, cuConjf);
 #elif defined(HIDDEN_RESULT)
   argand::transform_reduce(thrust::device, z, z + 4, [] __device__(cuComplex w) { return w.x; }, 0, argand::op::plus{});
+#elif defined(A_CONTAINER)
+  argand::reduce(thrust::host, v);
+#elif defined(A_CONTAINER_ALONE)
+  argand::nrm2(v);
+#elif defined(A_COUNT)
+  argand::scale(thrust::host, z, 4, 2);
+#elif defined(ALPHA_FIRST)
+  argand::axpy(thrust::host, 2, z, z + 4, z);
+#elif defined(POLICY_LAST)
+  argand::fill(v.begin(), v.end(), 0, thrust::host);
+#elif defined(NO_INIT)
+  argand::transform_reduce(thrust::host, z, z + 4, argand::op::norm{});
+#elif defined(NO_RESULT)
+  argand::reduce_into(thrust::host, z, z + 4);
+#elif defined(SUM_OF_MDSPAN)
+  argand::inclusive_scan(thrust::host, matrix, matrix);
+#elif defined(AXIS_OF_POINTER)
+  argand::reduce_axis(thrust::host, z, 0, z);
+#elif defined(AXIS_KEPT)
+  argand::reduce_axis(thrust::host, matrix, 0, matrix);
+#elif defined(NUMBER_OPERAND)
+  argand::transform(thrust::host, matrix, 2, matrix, argand::op::plus{});
+#elif defined(TUPLES_ALONG_AXIS)
+  argand::transform_reduce_axis(thrust::host, matrix, 0, pairs, both_parts{});
+#elif defined(SUM_OF_ZIP)
+  argand::reduce(thrust::host, zip, zip + 4);
+#elif defined(COMPLEX_INTO_REALS)
+  argand::copy(thrust::host, z, z + 4, x);
+#elif defined(CONST_OUTPUT)
+  argand::fill(thrust::host, v.cbegin(), v.cend(), 0);
+#elif defined(CHANGING_FUNCTOR)
+  argand::transform(thrust::host, z, z + 4, z, [](cuComplex& w) { return w; });
+#elif defined(WRONG_ARITY)
+  const float sum = argand::transform_reduce(thrust::host, z, z + 4, argand::op::plus{}, 0);
+#elif defined(A_LIST)
+  argand::reduce(list.begin(), list.end());
+#elif defined(HALVES_FROM_ZERO)
+  argand::reduce(thrust::host, halves, halves + 4, 0);
+#elif defined(SUM_IN_HALVES)
+  argand::reduce(thrust::host, halves, halves + 4);
+#elif defined(SCAN_OF_HALF_PAIRS)
+  argand::inclusive_scan(thrust::host, half_pairs, half_pairs + 4, half_pairs);
+#elif defined(SCAN_OF_COMPLEX_HALVES)
+  argand::inclusive_scan(thrust::host, foreign, foreign + 4, foreign);
+#elif defined(DOT_OF_HALVES)
+  argand::dot(thrust::host, halves, halves + 4, halves);
+#elif defined(COMPLEX_INTO_REALS_ON_DEVICE)
+  argand::transform(thrust::device, z, z + 4, x, argand::op::conj{});
+#elif defined(WRONG_ARITY_ON_DEVICE)
+  argand::transform(thrust::device, z, z + 4, z, argand::op::plus{});
+#elif defined(TUPLES_ON_DEVICE)
+  argand::transform_reduce_axis(thrust::device, matrix, 0, pairs, both_parts{});
+#elif defined(HIDDEN_HALF)
+  argand::transform_reduce(thrust::device, halves, halves + 4, [] __device__(__half h) { return h; }, 0);
 #endif
 }
+#endif
+
+#ifdef UNRELATED
+#include <argand/operators.hpp>
+
+struct qubit {};
+auto typo() { return qubit{} * 2; }
 #endif

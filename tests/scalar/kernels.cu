@@ -23,7 +23,13 @@ __global__ void use_every_storage(volatile c64* global, const __grid_constant__ 
   __syncthreads();
   const c64 other = staged[1 - threadIdx.x];
   global[threadIdx.x] = other * factor + single + twice + argand::conj(standard);
+  global[threadIdx.x].real(global[threadIdx.x].re() + 3);
 }
+
+template <class T> struct box {
+  T content;
+};
+static_assert(!argand::is_complex_v<box<float>>, "nvcc checks this once more in the code that it writes for the host");
 
 template <class Z> __global__ void shuffle(Z* out) {
   const auto lane = static_cast<argand::real_t<Z>>(threadIdx.x);
@@ -67,7 +73,7 @@ TEST_CASE("complex values are constant, shared, volatile and kernel arguments") 
   const array<c64> values({c64(1, 2), c64(3, 4)});
   use_every_storage<<<1, 2>>>(values.begin(), {10, 20}, {100, 200}, {1000, 2000});
   test::finish_kernel();
-  CHECK(widen(values.read()) == std::vector<wide>{{1106, -1777}, {1108, -1779}});
+  CHECK(widen(values.read()) == std::vector<wide>{{1109, -1777}, {1111, -1779}});
 }
 
 TEMPLATE_TEST_CASE("shuffles and warp_sum", "", cuComplex, argand::complex<double>, std::complex<double>, backwards) {

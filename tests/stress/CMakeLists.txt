@@ -3,7 +3,8 @@ target_link_libraries(other_flags PRIVATE argand_development)
 target_compile_options(other_flags PRIVATE --default-stream=per-thread)
 set_target_properties(other_flags PROPERTIES CUDA_ARCHITECTURES 75-virtual)
 
-argand_test(stress_tests SOURCES load.cu early_start.cu LIBRARIES other_flags Threads::Threads)
+argand_test(stress_tests SOURCES load.cu early_start.cu LIBRARIES other_flags late_writer Threads::Threads)
+argand_test(long_chain_tests SOURCES long_chains.cpp)
 argand_test(large_tests SOURCES large.cu PROPERTIES RUN_SERIAL ON)
 
 # The program exports its symbols, and without GCC's unique ones the plugin can really be unloaded.

@@ -1,23 +1,8 @@
 // argand's kernels may start before the kernel ahead of them has ended, and must still see what it writes.
 #include "other_flags.hpp"
 
+#include <support/late_writer.hpp>
 #include <tensor/shapes.hpp>
-
-namespace {
-
-/// Lets the next kernel start at once, and writes a millisecond or so later.
-__global__ void write_late(c64* x, int64_t n, c64 value) {
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
-  asm volatile("griddepcontrol.launch_dependents;");
-#endif
-  for (const long long start = clock64(); clock64() - start < 2000000;) {
-  }
-  for (int64_t i = threadIdx.x; i < n; i += blockDim.x) {
-    x[i] = value;
-  }
-}
-
-} // namespace
 
 TEST_CASE("every family waits for a kernel that lets it start early") {
   const auto policy = test::device::policy();
@@ -35,7 +20,7 @@ TEST_CASE("every family waits for a kernel that lets it start early") {
                                    cudaStream_t stream = cudaStreamLegacy) {
     for (const float value : {1.0F, 2.0F}) {
       test::check(cudaMemset(out, 0, sizeof(c64)));
-      write_late<<<1, 256, 0, stream>>>(x, n, {value, 0});
+      test::write_late(stream, x, n, {value, 0});
       call();
     }
     return widen(output.read()[0]) == wide(2 * terms);

@@ -17,10 +17,12 @@ template <class System> struct everything {
   static constexpr int rows = 601;
   static constexpr int columns = 1003;
   static constexpr int n = rows * columns;
-  test::array<System, c64> x{test::random_values<c64>(n)};
+  test::array<System, c64> x;
   test::array<System, int> indices{spread()};
   test::array<System, c64> out{n + rows + 2 * columns + 4};
   test::array<System, uint64_t> rejected{std::vector<uint64_t>{0}};
+
+  explicit everything(unsigned seed) : x(test::random_values<c64>(n, seed)) {}
 
   static std::vector<int> spread() {
     std::vector<int> places(n);
@@ -90,11 +92,18 @@ TEST_CASE("1000 repeats give one bit pattern while other kernels fill the GPU") 
   test::require_gpu();
   const test::stream stream;
   const test::stream other;
-  const everything<test::device> work{};
-  work.queue(thrust::device);
-  const test::array<test::device, c64> first(work.out.read());
-  int changed = 0;
+  // Two inputs take turns and the output is cleared, so that no earlier result can pass for a new one.
+  const everything<test::device> works[] = {everything<test::device>(1), everything<test::device>(2)};
+  works[0].queue(thrust::device);
+  works[1].queue(thrust::device);
+  const test::array<test::device, c64> firsts[] = {test::array<test::device, c64>(works[0].out.read()),
+                                                   test::array<test::device, c64>(works[1].out.read())};
+  int64_t changed = 0;
   for (int repeat = 0; repeat < 1000; ++repeat) {
+    const auto& work = works[repeat % 2];
+    const auto& first = firsts[repeat % 2];
+    test::check(cudaMemsetAsync(work.out.begin(), -1,
+                                sizeof(c64) * static_cast<size_t>(work.out.end() - work.out.begin()), stream));
     // From a few blocks to more than the GPU holds, so that a scan's blocks start at odd times.
     spin<<<1 + repeat % 400, 1024, 0, other>>>(repeat % 250 == 0 ? 100000000 : 100000);
     work.queue(thrust::cuda::par_nosync.on(stream));
@@ -112,7 +121,7 @@ TEST_ON_ALL_SYSTEMS("the order of summation is as recorded") {
   if (!TestType::is_device && ARGAND_HAS_FMA) {
     SKIP("the host's bits are recorded for a build without fused multiply-add");
   }
-  const everything<TestType> work{};
+  const everything<TestType> work(1);
   work.queue(policy);
   CHECK(digest(work.out.read()) == (TestType::is_device ? 0x94cdb435cd8b02aeULL : 0xce8c3eeeb5a38362ULL));
 }

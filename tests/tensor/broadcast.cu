@@ -136,3 +136,28 @@ TEST_ON_ALL_SYSTEMS("crop, pad, transpose and broadcast are one call each") {
                 "the shape (4) does not broadcast to (4, 3)");
   argand::copy(policy, row_major(matrix.begin(), 1, 3), row_major(static_cast<float*>(nullptr), 0, 3));
 }
+
+namespace {
+
+/// Every second element, from the third on.
+struct layout_from_third {
+  template <class Extents> struct mapping : cuda::std::layout_right::mapping<Extents> {
+    using layout_type = layout_from_third;
+    using cuda::std::layout_right::mapping<Extents>::mapping;
+    __host__ __device__ constexpr int64_t operator()(int64_t i) const { return 2 + 2 * i; }
+    __host__ __device__ constexpr int64_t stride(size_t /*axis*/) const { return 2; }
+  };
+};
+
+} // namespace
+
+TEST_ON_ALL_SYSTEMS("an mdspan's first element is where its mapping puts it") {
+  const auto policy = TestType::policy();
+  using from_third = cuda::std::mdspan<float, cuda::std::dextents<int64_t, 1>, layout_from_third>;
+  const test::array<TestType, float> x({0, 1, 2, 3, 4});
+  const test::array<TestType, float> out(2);
+  argand::copy(policy, from_third(x.begin(), 2), row_major(out.begin(), 2));
+  CHECK(out.read() == std::vector<float>{2, 4});
+  argand::transform(policy, row_major(out.begin(), 2), from_third(x.begin(), 2), op::negate{});
+  CHECK(x.read() == std::vector<float>{0, 1, -2, 3, -4});
+}

@@ -11,12 +11,14 @@ namespace argand::detail {
 /// two in a complex product, the error is at most 8 half-ulps, or 4 eps, of the sum of the moduli.
 inline constexpr int largest_batch = 16;
 
-/// a + b, never fused with a product.
+/// a + b, never fused with a product. Integers wrap, so that the order of a sum does not matter.
 template <class T> ARGAND_INLINE T plain_sum(T a, T b) {
   if constexpr (is_precision_v<T>) {
     return unfused_sum(a, b);
+  } else if constexpr (std::is_integral_v<T>) {
+    return static_cast<T>(static_cast<std::uint64_t>(a) + static_cast<std::uint64_t>(b));
   } else {
-    return static_cast<T>(a + b);
+    return a + b;
   }
 }
 

@@ -7,13 +7,14 @@ namespace argand::detail {
 
 enum class scan_kind { inclusive, exclusive };
 
-/// The outputs of a scan for a whole batch of `values`, given the state of everything `before` them, which it advances.
+/// The outputs of a scan for a whole batch of `values`, given the state of everything `before` them. It calls `advance`
+/// with the batch's total.
 /// A tree (Sklansky's) gives the running values within each four, and through the end of each four. An output inside
 /// a four then starts from the output before it. That keeps the order, and adds one rounding to the tree's.
 ARGAND_CALLS_EITHER_SIDE
-template <scan_kind Kind, class Accumulator, class Slots, class Values>
-ARGAND_INLINE auto scan_batch(const Accumulator& accumulator, typename Accumulator::state& before, const Slots& slots,
-                              const Values& values) {
+template <scan_kind Kind, class Accumulator, class Slots, class Values, class Advance>
+ARGAND_INLINE auto scan_batch(const Accumulator& accumulator, const typename Accumulator::state& before,
+                              const Slots& slots, const Values& values, Advance advance) {
   using value = typename Accumulator::value_type;
   constexpr int count = Slots::count;
   constexpr int levels = 4;
@@ -42,7 +43,7 @@ ARGAND_INLINE auto scan_batch(const Accumulator& accumulator, typename Accumulat
       outputs.items[k + lag].set(convert<value_in_t<decltype(outputs)>>(accumulator.combine(earlier, running(k))));
     }
   }
-  accumulator.add(before, lone_slot{}, repeated<value>{running(count - 1)});
+  advance(repeated<value>{running(count - 1)});
   return outputs;
 }
 

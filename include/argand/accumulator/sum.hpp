@@ -73,10 +73,8 @@ template <class I> struct counted {
 
   static ARGAND_INLINE counted of(I x) { return {x}; }
 
-  ARGAND_INLINE void add(I x) { total = static_cast<I>(total + x); }
-  [[nodiscard]] ARGAND_INLINE counted merged(const counted& other) const {
-    return {static_cast<I>(total + other.total)};
-  }
+  ARGAND_INLINE void add(I x) { total = plain_sum(total, x); }
+  [[nodiscard]] ARGAND_INLINE counted merged(const counted& other) const { return {plain_sum(total, other.total)}; }
   [[nodiscard]] ARGAND_INLINE I value() const { return total; }
 };
 
@@ -130,5 +128,8 @@ template <class T, class State = running_sum_t<T>> struct sum_accumulator {
     return complex_cast<T>(held_as<value_type>(plain_sum(sum.value(), held_as<held>(x))));
   }
 };
+
+template <class Accumulator> inline constexpr bool is_sum_v = false;
+template <class T, class State> inline constexpr bool is_sum_v<sum_accumulator<T, State>> = true;
 
 } // namespace argand::detail

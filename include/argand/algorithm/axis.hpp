@@ -37,7 +37,7 @@ template <int Rank, class Output> layout<Rank> with_axis(const Output& out, cons
   return result;
 }
 
-/// `reduction(sources...)` gives the values to reduce and their accumulator.
+/// `reduction(sources...)` gives the accumulation.
 template <class Backend, class Reduction, class Output, class... Inputs>
 void reduce_along(Backend& backend, index_t axis, Reduction reduction, const Output& out, const Inputs&... inputs) {
   const auto shape = common_shape(inputs...);
@@ -55,30 +55,35 @@ void reduce_along(Backend& backend, index_t axis, Reduction reduction, const Out
   const auto kept = dimensions_of(outputs, inputs.broadcast_to(shape)...);
   const index_t spans[] = {inputs.span...};
   const int leading = 1 + static_cast<int>(std::max_element(std::begin(spans), std::end(spans)) - spans);
-  const auto [source, accumulator] = with_sources(reduction, std::index_sequence_for<Inputs...>{}, inputs...);
-  backend.reduce_segments(segments_of(kept.ordered_by(leading), reduced, leading), source, accumulator, out.sink());
-}
-
-/// Sums in the promotion of the values and the output's elements.
-template <class Output, class Backend, class Source> auto sum_for(Backend& backend, const Source& source) {
-  using sum = accumulated_t<typename Source::value_type, typename Output::value_type>;
-  return std::make_pair(source, accumulator_for<sum>(backend, op::plus{}, zero<sum>()));
+  const auto work = with_sources(reduction, std::index_sequence_for<Inputs...>{}, inputs...);
+  if constexpr (!is_misuse_v<decltype(work)>) {
+    backend.reduce_segments(segments_of(kept.ordered_by(leading), reduced, leading), work.source, work.accumulator,
+                            out.sink());
+  }
 }
 
 struct reduce_axis_algorithm {
-  template <class Backend, class Input, class Output>
+  ARGAND_USAGE("reduce_axis(policy, in, axis, out), on mdspans")
+
+  template <class Backend, class Input, class Output, if_mdspans<Input, Output> = 0>
   void operator()(Backend& backend, Input in, index_t axis, Output out) const {
-    reduce_along(
-        backend, axis, [&](const auto& source) { return sum_for<Output>(backend, source); }, view_of(out), view_of(in));
+    using output = typename Output::value_type;
+    const auto sum = [&](const auto& source) {
+      return accumulate<kernel_t<typename Input::value_type>>(backend, into<output>{}, source, op::plus{},
+                                                              zero<output>());
+    };
+    reduce_along(backend, axis, sum, view_of(out), view_of(in));
   }
 };
 
 struct transform_reduce_axis_algorithm {
-  template <class Backend, class A, class Output, class Function>
+  ARGAND_USAGE("transform_reduce_axis(policy, a, [b,] axis, out, f), on mdspans")
+
+  template <class Backend, class A, class Output, class Function, if_mdspans<A, Output> = 0>
   void operator()(Backend& backend, A a, index_t axis, Output out, Function function) const {
     run(backend, axis, out, function, view_of(a));
   }
-  template <class Backend, class A, class B, class Output, class Function>
+  template <class Backend, class A, class B, class Output, class Function, if_mdspans<A, B, Output> = 0>
   void operator()(Backend& backend, A a, B b, index_t axis, Output out, Function function) const {
     run(backend, axis, out, function, view_of(a), view_of(b));
   }
@@ -86,20 +91,25 @@ struct transform_reduce_axis_algorithm {
 private:
   template <class Backend, class Output, class Function, class... Inputs>
   static void run(Backend& backend, index_t axis, Output out, Function function, const Inputs&... inputs) {
-    const auto reduction = [&](const auto&... sources) {
-      return sum_for<Output>(backend, transformed<typename Output::value_type>(backend, function, sources...));
+    using output = typename Output::value_type;
+    const auto sum = [&](const auto&... sources) {
+      return accumulate_terms<void>(backend, into<output>{}, function, std::make_tuple(sources...), op::plus{},
+                                    zero<output>());
     };
-    reduce_along(backend, axis, reduction, view_of(out), inputs...);
+    reduce_along(backend, axis, sum, view_of(out), inputs...);
   }
 };
 
 struct argmax_axis_algorithm {
-  template <class Backend, class Input, class Output, class... Less>
+  ARGAND_USAGE("argmax_axis(policy, in, axis, out [, less]), on mdspans")
+
+  template <class Backend, class Input, class Output, class... Less, if_mdspans<Input, Output> = 0,
+            if_optional<Less...> = 0>
   void operator()(Backend& backend, Input in, index_t axis, Output out, Less... less) const {
     require_index_type<typename Output::value_type>();
     const auto accumulator = extremum_for<extreme::greatest, kernel_t<typename Input::value_type>>(backend, less...);
     reduce_along(
-        backend, axis, [&](const auto& source) { return std::make_pair(source, accumulator); }, view_of(out),
+        backend, axis, [&](const auto& source) { return accumulation_of<index_t>(source, accumulator); }, view_of(out),
         view_of(in));
   }
 };

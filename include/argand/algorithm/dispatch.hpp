@@ -28,24 +28,33 @@ inline constexpr bool is_policy_v<T, void_t<decltype(detail::as_policy(declval<c
 template <class Policy>
 inline constexpr bool is_cuda_policy_v = std::is_base_of_v<thrust::system::cuda::execution_policy<Policy>, Policy>;
 
-template <class Policy> auto backend_for(const Policy& policy) {
-  if constexpr (!is_cuda_policy_v<Policy>) {
-    return host::backend<Policy>(policy);
-  } else {
 #ifdef __CUDACC__
-    return gpu::backend_of<Policy>(policy);
+inline constexpr bool compiles_kernels = true;
 #else
-    static_assert(never<Policy>, "argand: a file that runs an algorithm on the GPU must be compiled by nvcc");
+inline constexpr bool compiles_kernels = false;
 #endif
+
+template <class Policy> auto backend_for(const Policy& policy) {
+#ifdef __CUDACC__
+  if constexpr (is_cuda_policy_v<Policy>) {
+    return gpu::backend_of<Policy>(policy);
+  } else
+#endif
+  {
+    return host::backend<Policy>(policy);
   }
 }
 
+template <class Iterator> using thrust_system_t = typename thrust::iterator_system<Iterator>::type;
+
 /// The system that an argument names. Anything but an iterator, and a counting or constant iterator, names none.
 template <class Argument> auto system_of() {
-  if constexpr (is_iterator_v<Argument>) {
-    return identity<typename thrust::iterator_system<Argument>::type>{};
-  } else {
+  if constexpr (!is_iterator_v<Argument>) {
     return identity<thrust::any_system_tag>{};
+  } else if constexpr (has_v<thrust_system_t, Argument>) {
+    return identity<thrust_system_t<Argument>>{};
+  } else {
+    return identity<thrust::host_system_tag>{};
   }
 }
 template <class Argument> using system_t = typename decltype(system_of<Argument>())::type;
@@ -53,13 +62,31 @@ template <class Argument> using system_t = typename decltype(system_of<Argument>
 template <class Argument> inline constexpr bool names_system_v = !is_same_v<system_t<Argument>, thrust::any_system_tag>;
 template <class Argument> inline constexpr bool names_cuda_v = is_cuda_policy_v<system_t<Argument>>;
 
-/// Whether the argument is, or holds, a plain pointer.
+/// Whether `Holds<T>::value` for the argument or, if it is a zip, for any iterator in it.
+template <template <class> class Holds, class T> constexpr bool for_any_in() {
+  if constexpr (is_zip_v<T>) {
+    const auto any = [](const auto&... each) {
+      return std::bool_constant<(for_any_in<Holds, std::decay_t<decltype(each)>>() || ...)>{};
+    };
+    return decltype(detail::unzip(any, declval<T>()))::value;
+  } else {
+    return Holds<T>::value;
+  }
+}
+
 template <class T>
-inline constexpr bool is_raw_pointer_v =
-    (std::is_pointer_v<T> && is_iterator_v<T>) || is_mdspan_v<T> || is_same_v<T, tensor_ref>;
-template <class... Iterators>
-inline constexpr bool is_raw_pointer_v<thrust::zip_iterator<thrust::tuple<Iterators...>>> =
-    (is_raw_pointer_v<Iterators> || ...);
+using is_raw_pointer =
+    std::bool_constant<(std::is_pointer_v<T> && is_iterator_v<T>) || is_mdspan_v<T> || is_same_v<T, tensor_ref>>;
+
+/// Whether reading through the iterator on the host would be a copy from the device.
+template <class T> constexpr bool reads_by_copying() {
+  if constexpr (names_cuda_v<T>) {
+    return is_array<T>() && !std::is_reference_v<decltype(*declval<T&>())>;
+  } else {
+    return false;
+  }
+}
+template <class T> using is_device_only = std::bool_constant<reads_by_copying<T>()>;
 
 template <class First = void, class... Rest> auto first_named_system() {
   if constexpr (std::is_void_v<First>) {
@@ -71,48 +98,52 @@ template <class First = void, class... Rest> auto first_named_system() {
   }
 }
 
-template <class... Arguments> constexpr void require_no_raw_pointer() {
-  static_assert(!(is_raw_pointer_v<Arguments> || ...),
-                "argand: a raw pointer does not say where its memory is; pass a policy such as thrust::device first");
-}
-
-template <class... Arguments> auto implied_policy() {
-  require_no_raw_pointer<Arguments...>();
-  constexpr bool on_device = (names_cuda_v<Arguments> || ...);
-  constexpr bool on_host = ((names_system_v<Arguments> && !names_cuda_v<Arguments>) || ...);
-  static_assert((is_raw_pointer_v<Arguments> || ...) || !(on_device && on_host),
-                "argand: the iterators are partly on the host and partly on the device; only argand::copy crosses");
-  return first_named_system<Arguments...>();
-}
-
-/// Whether reading through the iterator on the host would be a copy from the device.
-template <class Argument> constexpr bool is_device_only() {
-  if constexpr (is_zip_v<Argument>) {
-    const auto any = [](const auto&... each) {
-      return std::bool_constant<(is_device_only<std::decay_t<decltype(each)>>() || ...)>{};
-    };
-    return decltype(detail::unzip(any, declval<Argument>()))::value;
-  } else if constexpr (names_cuda_v<Argument>) {
-    return is_array<Argument>() && !std::is_reference_v<typename std::iterator_traits<Argument>::reference>;
-  } else {
-    return false;
-  }
-}
-
 /// An argument such as `v[0]` of a device_vector stands for its value.
 template <class T> T plain(T argument) { return argument; }
 template <class T> std::remove_cv_t<T> plain(thrust::device_reference<T> argument) { return argument; }
 
+template <class T> using begin_t = decltype(declval<T&>().begin());
+
+#define ARGAND_NO_POLICY "a raw pointer does not say where its memory is; pass a policy such as thrust::device first"
+
 /// Calls `Implementation` with a back end and the arguments. The policy comes first, or from the iterators.
-template <class Implementation> struct algorithm {
+template <class Implementation, bool TakesAnyIterator = false> struct algorithm {
   template <class First, class... Rest> auto operator()(First&& first, Rest&&... rest) const {
+    ARGAND_REQUIRE((!has_v<begin_t, First>), "pass a container as v.begin(), v.end()")
     if constexpr (is_policy_v<std::decay_t<First>>) {
-      auto backend = detail::backend_for(detail::as_policy(first));
-      static_assert(decltype(backend)::is_device || !(is_device_only<std::decay_t<Rest>>() || ...),
-                    "argand: a host policy cannot reach a device_ptr or a device_vector");
-      return Implementation{}(backend, detail::plain(rest)...);
+      return run(detail::as_policy(first), detail::plain(rest)...);
     } else {
-      return (*this)(implied_policy<std::decay_t<First>, std::decay_t<Rest>...>(), first, rest...);
+      return run_implied(detail::plain(first), detail::plain(rest)...);
+    }
+  }
+
+private:
+  template <class... Arguments> static auto run_implied(const Arguments&... arguments) {
+    constexpr bool on_device = (names_cuda_v<Arguments> || ...);
+    constexpr bool on_host = ((names_system_v<Arguments> && !names_cuda_v<Arguments>) || ...);
+    ARGAND_REQUIRE(!(is_policy_v<Arguments> || ...), "the policy must be the first argument")
+    ARGAND_REQUIRE(!(for_any_in<is_raw_pointer, Arguments>() || ...), ARGAND_NO_POLICY)
+    ARGAND_REQUIRE(!(on_device && on_host),
+                   "the iterators are partly on the host and partly on the device; only argand::copy crosses")
+    {
+      return run(first_named_system<Arguments...>(), arguments...);
+    }
+  }
+
+  template <class Policy, class... Arguments> static auto run(const Policy& policy, const Arguments&... arguments) {
+    constexpr bool on_device = is_cuda_policy_v<Policy>;
+    ARGAND_REQUIRE(compiles_kernels || !on_device, "a file that runs an algorithm on the GPU must be compiled by nvcc")
+    ARGAND_REQUIRE(on_device || !(for_any_in<is_device_only, Arguments>() || ...),
+                   "a host policy cannot reach a device_ptr or a device_vector")
+    ARGAND_REQUIRE(
+        ((TakesAnyIterator && !on_device) || ((!is_iterator_v<Arguments> || is_random_access<Arguments>()) && ...)),
+        "this call needs random-access iterators")
+    if constexpr (std::is_invocable_v<Implementation, decltype(detail::backend_for(policy))&, const Arguments&...>) {
+      auto backend = detail::backend_for(policy);
+      return Implementation{}(backend, arguments...);
+    } else {
+      Implementation::template explain<Arguments...>();
+      return misuse{};
     }
   }
 };

@@ -7,9 +7,12 @@ namespace argand {
 namespace detail {
 
 template <class Product> struct dot_plan {
-  template <class Backend, class X, class Y, class Init = bool>
-  auto operator()(Backend& backend, X first, X last, Y second, const Init& init = {}) const {
-    return inner_product_plan{}(backend, first, last, second, init, op::plus{}, Product{});
+  ARGAND_USAGE("dot([policy,] x_first, x_last, y_first [, init]), on numbers, and likewise dotc")
+
+  template <class Backend, class Output, class X, class Y, class Init = bool, if_of_numbers<X> = 0,
+            if_of_numbers<Y> = 0, if_numbers<Init> = 0>
+  auto operator()(Backend& backend, Output output, X first, X last, Y second, const Init& init = {}) const {
+    return inner_product_plan{}(backend, output, first, last, second, init, op::plus{}, Product{});
   }
 };
 

@@ -20,16 +20,19 @@ template <extreme Which, class T, class Backend, class Less> auto extremum_for(B
 }
 
 template <extreme Which> struct extremum_plan {
-  template <class Backend, class Input, class... Less>
-  auto operator()(Backend& backend, Input first, Input last, Less... less) const {
+  ARGAND_USAGE("max_element([policy,] first, last [, less]), and likewise min_element; argmax_axis takes an mdspan")
+
+  template <class Backend, class Output, class Input, class... Less, if_iterators<Input> = 0, if_optional<Less...> = 0>
+  auto operator()(Backend& backend, Output /*output*/, Input first, Input last, Less... less) const {
     const auto source = source_of(first);
     using value = typename decltype(source)::value_type;
-    return reduction_of<index_t>(length_of(first, last), source, extremum_for<Which, value>(backend, less...));
+    return reduction_of(length_of(first, last),
+                        accumulation_of<index_t>(source, extremum_for<Which, value>(backend, less...)));
   }
 };
 
-template <extreme Which> struct extreme_element {
-  template <class Backend, class Input, class... Less>
+template <extreme Which> struct extreme_element : extremum_plan<Which> {
+  template <class Backend, class Input, class... Less, if_iterators<Input> = 0>
   Input operator()(Backend& backend, Input first, Input last, Less... less) const {
     const index_t index = returning<extremum_plan<Which>>{}(backend, first, last, less...);
     return index < 0 ? last : advanced(first, index);
@@ -42,7 +45,9 @@ template <class Index> constexpr void require_index_type() {
 }
 
 template <extreme Which> struct extreme_index {
-  template <class Backend, class Input, class Output, class... Less>
+  ARGAND_USAGE("max_element_into([policy,] first, last, index [, less]), and likewise min_element_into")
+
+  template <class Backend, class Input, class Output, class... Less, if_iterators<Input, Output> = 0>
   void operator()(Backend& backend, Input first, Input last, Output index, Less... less) const {
     require_index_type<element_t<Output>>();
     storing<extremum_plan<Which>, 2>{}(backend, first, last, index, less...);

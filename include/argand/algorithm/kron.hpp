@@ -58,11 +58,14 @@ inline layout<most_tensor_rank> row_major(const std::vector<std::int64_t>& shape
 }
 
 struct kron_algorithm {
-  template <class Backend, class A, class B, class Output, enable_if_t<is_mdspan_v<A>, int> = 0>
-  void operator()(Backend& backend, A a, B b, Output out) const {
-    static_assert(A::rank() == Output::rank() && B::rank() == Output::rank(),
-                  "argand: kron takes operands of equal rank");
-    kron_views(backend, view_of(out), view_of(a), view_of(b));
+  ARGAND_USAGE("kron(policy, a, b, out), on mdspans or on tensor_refs")
+
+  template <class Backend, class A, class B, class Output, if_mdspans<A, B, Output> = 0>
+  auto operator()(Backend& backend, A a, B b, Output out) const {
+    ARGAND_REQUIRE(A::rank() == Output::rank() && B::rank() == Output::rank(), "kron takes operands of equal rank")
+    {
+      kron_views(backend, view_of(out), view_of(a), view_of(b));
+    }
   }
 
   template <class Backend>

@@ -7,14 +7,18 @@
 namespace argand {
 namespace detail {
 
-/// The real type that a norm of the input is taken in.
-template <class Input, class Init> using norm_t = part_t<inexact_t<common_t<element_t<Input>, Init>>>;
+/// The real type that a norm of the input is taken in. Integers alone count as doubles.
+template <class Input, class Init, class Output, class Base = part_t<inexact_t<common_t<element_t<Input>, Init>>>>
+using norm_t = typename types_for<Base, Base, Output, op::plus>::working;
 
 struct nrm2_plan {
-  template <class Backend, class Input, class Init = bool>
-  auto operator()(Backend& /*backend*/, Input first, Input last, const Init& init = {}) const {
-    using real = norm_t<Input, Init>;
-    return reduction_of<real>(length_of(first, last), source_of(first), sum_of_squares_accumulator<real>::from(init));
+  ARGAND_USAGE("nrm2([policy,] first, last [, init]), on numbers")
+
+  template <class Backend, class Output, class Input, class Init = bool, if_of_numbers<Input> = 0, if_numbers<Init> = 0>
+  auto operator()(Backend& /*backend*/, into<Output> /*output*/, Input first, Input last, const Init& init = {}) const {
+    using real = norm_t<Input, Init, Output>;
+    return reduction_of(length_of(first, last),
+                        accumulation_of<real>(source_of(first), sum_of_squares_accumulator<real>::from(init)));
   }
 };
 
@@ -26,11 +30,14 @@ template <class R> struct sum_of_part_sizes {
 };
 
 struct asum_plan {
-  template <class Backend, class Input, class Init = bool>
-  auto operator()(Backend& backend, Input first, Input last, const Init& init = {}) const {
-    using real = norm_t<Input, Init>;
-    return fold_plan<real>(backend, length_of(first, last), computed(sum_of_part_sizes<real>{}, source_of(first)), init,
-                           op::plus{});
+  ARGAND_USAGE("asum([policy,] first, last [, init]), on numbers")
+
+  template <class Backend, class Output, class Input, class Init = bool, if_of_numbers<Input> = 0, if_numbers<Init> = 0>
+  auto operator()(Backend& backend, into<Output> output, Input first, Input last, const Init& init = {}) const {
+    using real = norm_t<Input, Init, Output>;
+    return reduction_of(
+        length_of(first, last),
+        accumulate<real>(backend, output, computed(sum_of_part_sizes<real>{}, source_of(first)), op::plus{}, init));
   }
 };
 

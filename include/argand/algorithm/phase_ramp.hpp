@@ -67,9 +67,11 @@ struct rotate_by_index {
 };
 
 struct phase_ramp_algorithm {
-  template <class Backend, class Iterator>
+  ARGAND_USAGE("phase_ramp([policy,] first, last, start, step), on a complex array")
+
+  template <class Backend, class Iterator, if_iterators<Iterator> = 0,
+            enable_if_t<is_complex_v<element_t<Iterator>>, int> = 0>
   void operator()(Backend& backend, Iterator first, Iterator last, double start, double step) const {
-    static_assert(is_complex_v<element_t<Iterator>>, "argand: phase_ramp needs a complex array");
     const rotate_by_index rotate{turns::of(start), turns::of(step)};
     backend.map(length_of(first, last), mapped(rotate, source_of(first), index_source{}), sink_of(first));
   }

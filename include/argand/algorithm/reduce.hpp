@@ -1,4 +1,4 @@
-// Thrust's reductions. Each accumulates in, and returns, the promotion of its values and its initial value.
+// Thrust's reductions. sum_type.hpp has the rule for the type of each.
 #pragma once
 
 #include <argand/algorithm/reduction.hpp>
@@ -7,51 +7,43 @@ namespace argand {
 namespace detail {
 
 struct reduce_plan {
-  template <class Backend, class Input, class Init = element_t<Input>, class Operator = op::plus>
-  auto operator()(Backend& backend, Input first, Input last, const Init& init = zero<Init>(),
+  ARGAND_USAGE("reduce([policy,] first, last [, init [, op]]); reduce_axis takes an mdspan")
+
+  template <class Backend, class Output, class Input, if_iterators<Input> = 0, class Init = element_t<Input>,
+            class Operator = op::plus, if_initial_value<Init, Input> = 0>
+  auto operator()(Backend& backend, Output output, Input first, Input last, const Init& init = zero<Init>(),
                   Operator function = {}) const {
-    return fold_plan<element_t<Input>>(backend, length_of(first, last), source_of(first), init, function);
+    return reduction_of(length_of(first, last),
+                        accumulate<element_t<Input>>(backend, output, source_of(first), function, init));
   }
 };
 
 struct transform_reduce_plan {
-  template <class Backend, class Input, class Transform, class Init, class Operator = op::plus>
-  auto operator()(Backend& backend, Input first, Input last, Transform transform, const Init& init,
+  ARGAND_USAGE("transform_reduce([policy,] first, last, f, init [, op])")
+
+  template <class Backend, class Output, class Input, class Transform, class Init, class Operator = op::plus,
+            if_iterators<Input> = 0, enable_if_t<!is_number_v<Transform>, int> = 0>
+  auto operator()(Backend& backend, Output output, Input first, Input last, Transform transform, const Init& init,
                   Operator function = {}) const {
-    const auto values = transformed<Init>(backend, transform, source_of(first));
-    return mapped_fold_plan(backend, length_of(first, last), values, init, function);
+    return reduction_of(
+        length_of(first, last),
+        accumulate_terms<void>(backend, output, transform, std::make_tuple(source_of(first)), function, init));
   }
 };
 
 struct inner_product_plan {
-  template <class Backend, class X, class Y, class Init, class Operator = op::plus,
-            class Product = cuda::std::multiplies<>>
-  auto operator()(Backend& backend, X first, X last, Y second, const Init& init, Operator function = {},
-                  Product product = {}) const {
-    const index_t n = length_of(first, last);
-    using x = element_t<X>;
-    using y = element_t<Y>;
-    auto own = own_form_of<conditional_t<is_number_v<y>, accumulated_t<y, x>, y>>(product);
-    if constexpr (is_number_v<x> && is_number_v<y> && is_number_v<Init> &&
-                  (is_same_v<decltype(own), op::multiplies> || is_same_v<Product, op::conj_multiplies>)) {
-      // The products too are formed in the type of the sum, so a wider initial value widens all of it.
-      using result = common_t<common_t<x, y>, Init>;
-      return fold_plan<result>(backend, n, computed(own, widened<result>(first), widened<result>(second)), init,
-                               function);
-    } else {
-      return mapped_fold_plan(backend, n, transformed<Init>(backend, own, source_of(first), source_of(second)), init,
-                              function);
-    }
-  }
+  ARGAND_USAGE("inner_product([policy,] first, last, first2, init [, op, product])")
 
-private:
-  template <class Result, class Input> static auto widened(Input first) {
-    // A conversion that does nothing would still triple the time of a short call on the host.
-    if constexpr (is_same_v<part_t<Result>, part_t<element_t<Input>>>) {
-      return source_of(first);
-    } else {
-      return computed(convert_to<decltype(operand<Result>(declval<element_t<Input>>()))>{}, source_of(first));
-    }
+  template <class Backend, class Output, class X, class Y, class Init, class Operator = op::plus,
+            class Product = cuda::std::multiplies<>, if_iterators<X, Y> = 0, if_initial_value<Init, X> = 0>
+  auto operator()(Backend& backend, Output output, X first, X last, Y second, const Init& init, Operator function = {},
+                  Product product = {}) const {
+    constexpr bool are_numbers = is_number_v<element_t<X>> && is_number_v<element_t<Y>>;
+    using family =
+        common_t<conditional_t<are_numbers, element_t<X>, int>, conditional_t<are_numbers, element_t<Y>, int>>;
+    return reduction_of(length_of(first, last),
+                        accumulate_terms<family>(backend, output, product,
+                                                 std::make_tuple(source_of(first), source_of(second)), function, init));
   }
 };
 

@@ -7,29 +7,43 @@
 namespace argand {
 namespace detail {
 
+template <class... T> using if_coefficients = enable_if_t<(is_coefficient<T>() && ...), int>;
+
 struct scale_algorithm {
-  template <class Backend, class X, class Alpha>
+  ARGAND_USAGE("scale([policy,] first, last, alpha), on numbers")
+
+  template <class Backend, class X, class Alpha, if_of_numbers<X> = 0, if_coefficients<Alpha> = 0>
   void operator()(Backend& backend, X first, X last, const Alpha& alpha) const {
     const auto scaled = mapped(op::multiplies{}, source_of(first), coefficient_for<element_t<X>>(alpha));
     backend.map(length_of(first, last), scaled, sink_of(first));
   }
 };
 
-/// a * x + y: fused, or in integers if all three are.
+/// A coefficient in an update of Y by X. In an integer it could wrap, which is harmless only if X's are integers too.
+template <class X, class Y, class Given> auto update_coefficient(const Given& given) {
+  using y = element_t<Y>;
+  return coefficient_for<y, conditional_t<std::is_integral_v<y>, common_t<y, element_t<X>>, y>>(given);
+}
+
+/// a * x + y: fused, or in integers if all three are. As in BLAS, an `a` of zero ignores x.
 struct multiply_add {
   template <class A, class X, class Y> ARGAND_INLINE auto operator()(const A& a, const X& x, const Y& y) const {
     if constexpr (std::is_integral_v<common_t<X, Y>>) {
       return op::plus{}(op::multiplies{}(a, x), y);
     } else {
-      return argand::fma(a, x, y);
+      const auto sum = argand::fma(a, x, y);
+      return op::equal_to{}(a, false) ? complex_cast<decltype(sum)>(y) : sum;
     }
   }
 };
 
 struct axpy_algorithm {
-  template <class Backend, class X, class Y, class Alpha>
+  ARGAND_USAGE("axpy([policy,] x_first, x_last, y_first, alpha), on numbers")
+
+  template <class Backend, class X, class Y, class Alpha, if_of_numbers<X> = 0, if_of_numbers<Y> = 0,
+            if_coefficients<Alpha> = 0>
   void operator()(Backend& backend, X first, X last, Y y, const Alpha& alpha) const {
-    const auto updated = mapped(multiply_add{}, coefficient_for<element_t<Y>>(alpha), source_of(first), source_of(y));
+    const auto updated = mapped(multiply_add{}, update_coefficient<X, Y>(alpha), source_of(first), source_of(y));
     backend.map(length_of(first, last), updated, sink_of(y));
   }
 };
@@ -41,10 +55,13 @@ struct scale_or_clear {
 };
 
 struct axpby_algorithm {
-  template <class Backend, class X, class Y, class Alpha, class Beta>
+  ARGAND_USAGE("axpby([policy,] x_first, x_last, y_first, alpha, beta), on numbers")
+
+  template <class Backend, class X, class Y, class Alpha, class Beta, if_of_numbers<X> = 0, if_of_numbers<Y> = 0,
+            if_coefficients<Alpha, Beta> = 0>
   void operator()(Backend& backend, X first, X last, Y y, const Alpha& alpha, const Beta& beta) const {
-    const auto scaled = mapped(scale_or_clear{}, coefficient_for<element_t<Y>>(beta), source_of(y));
-    const auto updated = mapped(multiply_add{}, coefficient_for<element_t<Y>>(alpha), source_of(first), scaled);
+    const auto scaled = mapped(scale_or_clear{}, update_coefficient<X, Y>(beta), source_of(y));
+    const auto updated = mapped(multiply_add{}, update_coefficient<X, Y>(alpha), source_of(first), scaled);
     backend.map(length_of(first, last), updated, sink_of(y));
   }
 };
@@ -54,7 +71,7 @@ struct axpby_algorithm {
 /// scale([policy,] first, last, alpha) multiplies each element by alpha.
 inline constexpr detail::algorithm<detail::scale_algorithm> scale{};
 
-/// axpy([policy,] x_first, x_last, y_first, alpha) sets y to alpha * x + y.
+/// axpy([policy,] x_first, x_last, y_first, alpha) sets y to alpha * x + y. As in BLAS, an alpha of zero ignores x.
 inline constexpr detail::algorithm<detail::axpy_algorithm> axpy{};
 
 /// axpby([policy,] x_first, x_last, y_first, alpha, beta) sets y to alpha * x + beta * y. As in BLAS, a beta of zero

@@ -1,57 +1,78 @@
 // Running sums. The operator must be associative, and need not commute. The output may be the input itself.
 #pragma once
 
+#include <argand/algorithm/accumulation.hpp>
 #include <argand/algorithm/dispatch.hpp>
-#include <argand/algorithm/transformed.hpp>
 
 namespace argand {
 namespace detail {
 
-template <scan_kind Kind, class T, class Backend, class Source, class Output, class Operator, class... Init>
-Output scan_in(Backend& backend, index_t n, const Source& source, Output out, Operator function, const Init&... init) {
-  backend.template scan<Kind>(n, source, accumulator_for<T>(backend, function, init...), sink_of(out));
+template <scan_kind Kind, class Backend, class Accumulation, class Output>
+Output scan_into(Backend& backend, index_t n, const Accumulation& work, Output out) {
+  if constexpr (!is_misuse_v<Accumulation>) {
+    backend.template scan<Kind>(n, work.source, work.accumulator, sink_of(out));
+  }
   return advanced(out, n);
 }
 
+template <scan_kind Kind, class Backend, class Input, class Output, class Operator, class... Init>
+Output scan_range(Backend& backend, Input first, Input last, Output out, Operator function, const Init&... init) {
+  const auto source = source_of(first);
+  using value = typename decltype(source)::value_type;
+  return scan_into<Kind>(backend, length_of(first, last),
+                         accumulate<value>(backend, into<stored_t<Output>>{}, source, function, init...), out);
+}
+
+template <scan_kind Kind, class Backend, class Input, class Output, class Transform, class Operator, class... Init>
+Output scan_terms(Backend& backend, Input first, Input last, Output out, Transform transform, Operator function,
+                  const Init&... init) {
+  const auto work = accumulate_terms<void>(backend, into<stored_t<Output>>{}, transform,
+                                           std::make_tuple(source_of(first)), function, init...);
+  return scan_into<Kind>(backend, length_of(first, last), work, out);
+}
+
 struct inclusive_scan_algorithm {
-  template <class Backend, class Input, class Output, class Operator = op::plus>
+  ARGAND_USAGE("inclusive_scan([policy,] first, last, out [, [init,] op])")
+
+  template <class Backend, class Input, class Output, class Operator = op::plus, if_iterators<Input, Output> = 0,
+            enable_if_t<!is_number_v<Operator>, int> = 0>
   Output operator()(Backend& backend, Input first, Input last, Output out, Operator function = {}) const {
-    const auto source = source_of(first);
-    return scan_in<scan_kind::inclusive, typename decltype(source)::value_type>(backend, length_of(first, last), source,
-                                                                                out, function);
+    return scan_range<scan_kind::inclusive>(backend, first, last, out, function);
   }
 
-  template <class Backend, class Input, class Output, class Init, class Operator>
+  template <class Backend, class Input, class Output, class Init, class Operator, if_iterators<Input, Output> = 0,
+            enable_if_t<!is_number_v<Operator>, int> = 0>
   Output operator()(Backend& backend, Input first, Input last, Output out, const Init& init, Operator function) const {
-    using sum = accumulated_t<element_t<Input>, Init>;
-    return scan_in<scan_kind::inclusive, sum>(backend, length_of(first, last), source_of(first), out, function, init);
+    return scan_range<scan_kind::inclusive>(backend, first, last, out, function, init);
   }
 };
 
 struct exclusive_scan_algorithm {
-  template <class Backend, class Input, class Output, class Init = element_t<Input>, class Operator = op::plus>
+  ARGAND_USAGE("exclusive_scan([policy,] first, last, out [, init [, op]])")
+
+  template <class Backend, class Input, class Output, if_iterators<Input, Output> = 0, class Init = element_t<Input>,
+            class Operator = op::plus>
   Output operator()(Backend& backend, Input first, Input last, Output out, const Init& init = zero<Init>(),
                     Operator function = {}) const {
-    using sum = accumulated_t<element_t<Input>, Init>;
-    return scan_in<scan_kind::exclusive, sum>(backend, length_of(first, last), source_of(first), out, function, init);
+    return scan_range<scan_kind::exclusive>(backend, first, last, out, function, init);
   }
 };
 
 struct transform_inclusive_scan_algorithm {
-  template <class Backend, class Input, class Output, class Transform, class Operator = op::plus>
+  ARGAND_USAGE("transform_inclusive_scan([policy,] first, last, out, f [, [init,] op])")
+
+  template <class Backend, class Input, class Output, class Transform, class Operator = op::plus,
+            if_iterators<Input, Output> = 0, enable_if_t<!is_number_v<Operator>, int> = 0>
   Output operator()(Backend& backend, Input first, Input last, Output out, Transform transform,
                     Operator function = {}) const {
-    const auto values = transformed<kernel_t<stored_t<Output>>>(backend, transform, source_of(first));
-    return scan_in<scan_kind::inclusive, typename decltype(values)::value_type>(backend, length_of(first, last), values,
-                                                                                out, function);
+    return scan_terms<scan_kind::inclusive>(backend, first, last, out, transform, function);
   }
 
-  template <class Backend, class Input, class Output, class Transform, class Init, class Operator>
+  template <class Backend, class Input, class Output, class Transform, class Init, class Operator,
+            if_iterators<Input, Output> = 0>
   Output operator()(Backend& backend, Input first, Input last, Output out, Transform transform, const Init& init,
                     Operator function) const {
-    const auto values = transformed<Init>(backend, transform, source_of(first));
-    using sum = accumulated_t<typename decltype(values)::value_type, Init>;
-    return scan_in<scan_kind::inclusive, sum>(backend, length_of(first, last), values, out, function, init);
+    return scan_terms<scan_kind::inclusive>(backend, first, last, out, transform, function, init);
   }
 };
 

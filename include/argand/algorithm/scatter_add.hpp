@@ -2,6 +2,7 @@
 #pragma once
 
 #include <argand/algorithm/dispatch.hpp>
+#include <argand/algorithm/sum_type.hpp>
 #include <argand/backend/host/scatter.hpp>
 
 #ifdef __CUDACC__
@@ -12,37 +13,53 @@ namespace argand {
 namespace detail {
 
 template <bool Repeatable> struct scatter_add_algorithm {
-  template <class Backend, class Input, class Indices, class Output, class Counter = std::uint64_t*>
-  void operator()(Backend& backend, Input first, Input last, Indices first_index, Output out_first, Output out_last,
+  ARGAND_USAGE("scatter_add([policy,] first, last, indices, out_first, out_last [, rejected])")
+
+  template <class Backend, class Input, class Indices, class Output, class Counter = std::uint64_t*,
+            if_iterators<Input, Indices, Output> = 0,
+            enable_if_t<is_iterator_v<Counter> || std::is_null_pointer_v<Counter>, int> = 0>
+  auto operator()(Backend& backend, Input first, Input last, Indices first_index, Output out_first, Output out_last,
                   Counter rejected = nullptr) const {
-    static_assert(std::is_integral_v<element_t<Indices>>, "argand: scatter indices are integers");
-    static_assert(is_array<Output>() && is_number_v<element_t<Output>>,
-                  "argand: a scatter's output is a contiguous array of numbers");
-    static_assert(!std::is_integral_v<element_t<Output>> || std::is_integral_v<element_t<Input>>,
-                  "argand: an output of integers needs integer values");
-    const index_t n = length_of(first, last);
-    const auto bins = bins_of(sink_of(out_first), length_of(out_first, out_last), rejected);
-    if (n == 0) {
-      return;
-    }
-    const auto values = source_of(first);
-    const auto indices = source_of(first_index);
-    const auto inputs = mapped(make_tuple{}, values, indices);
-    backend.check_stream();
-    backend.check(n, inputs);
-    backend.check(0, bins);
-    require_no_overlap(n, inputs, 0, bins);
-    require_no_partial_overlap(0, without_buffers{}, bins);
-    if constexpr (!Backend::is_device) {
-      host::scatter_add<Repeatable>(n, values, indices, bins);
-    } else {
-#ifdef __CUDACC__
-      gpu::scatter_add<Repeatable>(backend, n, values, indices, bins);
-#endif
+    using value = element_t<Input>;
+    using output = element_t<Output>;
+    ARGAND_REQUIRE(std::is_integral_v<element_t<Indices>>, "scatter indices are integers")
+    ARGAND_REQUIRE(is_array<Output>() && is_number_v<output>, "a scatter's output is a contiguous array of numbers")
+    ARGAND_REQUIRE(is_number_v<value>, "a scatter's values are numbers")
+    ARGAND_REQUIRE(!std::is_integral_v<output> || std::is_integral_v<value>,
+                   "an output of integers needs integer values")
+    ARGAND_REQUIRE(is_complex_v<output> || !is_complex_v<value>, "complex values need a complex output")
+    {
+      using sum = typename decltype(sum_types_of<value, output, output, true>())::working;
+      run<kernel_t<sum>>(backend, length_of(first, last), source_of(first), source_of(first_index),
+                         bins_of(sink_of(out_first), length_of(out_first, out_last), rejected));
     }
   }
 
 private:
+  template <class Sum, class Backend, class Values, class Indices, class T>
+  static void run(Backend& backend, index_t n, const Values& given_values, const Indices& given_indices,
+                  const bins<T>& target) {
+    if (n == 0) {
+      return;
+    }
+    const auto given = mapped(make_tuple{}, given_values, given_indices);
+    backend.check_stream();
+    backend.check(n, given);
+    backend.check(0, target);
+    require_no_overlap(n, given, 0, target);
+    require_no_partial_overlap(0, without_buffers{}, target);
+    const auto inputs = read_first(backend, n, given, target.count, target.out, false);
+    const auto& values = cuda::std::get<0>(inputs.source.sources);
+    const auto& indices = cuda::std::get<1>(inputs.source.sources);
+    if constexpr (!Backend::is_device) {
+      host::scatter_add<Repeatable, Sum>(n, values, indices, target);
+    } else {
+#ifdef __CUDACC__
+      gpu::scatter_add<Repeatable, Sum>(backend, n, values, indices, target);
+#endif
+    }
+  }
+
   template <class T, class Counter>
   static bins<T> bins_of(const array_sink<T>& out, index_t count, const Counter& rejected) {
     if constexpr (std::is_null_pointer_v<Counter>) {

@@ -15,7 +15,9 @@ struct parts_as_tuple {
 };
 
 struct split_algorithm {
-  template <class Backend, class Input, class Re, class Im>
+  ARGAND_USAGE("split([policy,] first, last, re_out, im_out), on numbers")
+
+  template <class Backend, class Input, class Re, class Im, if_of_numbers<Input> = 0, if_iterators<Re, Im> = 0>
   thrust::pair<Re, Im> operator()(Backend& backend, Input first, Input last, Re re, Im im) const {
     const index_t n = length_of(first, last);
     backend.map(n, mapped(parts_as_tuple{}, source_of(first)), zipped(sink_of(re), sink_of(im)));
@@ -31,7 +33,10 @@ struct parts_as_complex {
 };
 
 struct interleave_algorithm {
-  template <class Backend, class Re, class Im, class Output>
+  ARGAND_USAGE("interleave([policy,] re_first, re_last, im_first, out), on numbers")
+
+  template <class Backend, class Re, class Im, class Output, if_of_numbers<Re> = 0, if_of_numbers<Im> = 0,
+            if_iterators<Output> = 0>
   Output operator()(Backend& backend, Re first, Re last, Im im, Output out) const {
     const index_t n = length_of(first, last);
     backend.map(n, mapped(parts_as_complex{}, source_of(first), source_of(im)), sink_of(out));

@@ -9,7 +9,11 @@ namespace argand {
 namespace detail {
 
 struct transform_algorithm {
-  template <class Backend, class Input, class Output, class Function, enable_if_t<is_iterator_v<Input>, int> = 0>
+  ARGAND_USAGE("transform([policy,] first, last, [first2,] out, f), or transform(policy, inputs..., out, f) on "
+               "mdspans; a number goes inside f")
+
+  template <class Backend, class Input, class Output, class Function, if_iterators<Input, Output> = 0,
+            enable_if_t<!is_iterator_v<Function>, int> = 0>
   Output operator()(Backend& backend, Input first, Input last, Output out, Function function) const {
     const index_t n = length_of(first, last);
     backend.map(n, mapped(backend.bind(function), source_of(first)), sink_of(out));
@@ -17,16 +21,18 @@ struct transform_algorithm {
   }
 
   template <class Backend, class Input, class Second, class Output, class Function,
-            enable_if_t<is_iterator_v<Input>, int> = 0>
+            if_iterators<Input, Second, Output> = 0>
   Output operator()(Backend& backend, Input first, Input last, Second second, Output out, Function function) const {
     const index_t n = length_of(first, last);
     backend.map(n, mapped(backend.bind(function), source_of(first), source_of(second)), sink_of(out));
     return advanced(out, n);
   }
 
-  template <class Backend, class First, class... Rest, enable_if_t<is_mdspan_v<First>, int> = 0>
-  void operator()(Backend& backend, First first, Rest... rest) const {
-    static_assert(sizeof...(Rest) >= 2, "argand: transform takes one or more input mdspans, an output and a function");
+  template <class Backend, class First, class... Rest,
+            enable_if_t<is_mdspan_v<First> && sizeof...(Rest) >= 2 && (0 + ... + int{!is_mdspan_v<Rest>}) == 1 &&
+                            !is_mdspan_v<std::tuple_element_t<sizeof...(Rest), std::tuple<First, Rest...>>>,
+                        int> = 0>
+  void operator()(Backend & backend, First first, Rest... rest) const {
     broadcast_all(backend, std::tie(first, rest...), std::make_index_sequence<sizeof...(Rest) - 1>{});
   }
 

@@ -7,33 +7,45 @@ namespace argand {
 namespace detail {
 
 struct transform_store_reduce_plan {
-  template <class Backend, class Input, class Output, class Update, class Measure>
-  auto operator()(Backend& backend, Input first, Input last, Output out, Update update, Measure measure) const {
-    return plan(backend, length_of(first, last), out, update, measure, source_of(first));
+  ARGAND_USAGE("transform_store_reduce([policy,] first, last, [first2,] out, f, g)")
+
+  template <class Backend, class Into, class Input, class Output, class Update, class Measure,
+            if_iterators<Input, Output> = 0, enable_if_t<!is_iterator_v<Update>, int> = 0>
+  auto operator()(Backend& backend, Into result, Input first, Input last, Output out, Update update,
+                  Measure measure) const {
+    return plan(backend, result, length_of(first, last), out, update, measure, source_of(first));
   }
 
-  template <class Backend, class Input, class Second, class Output, class Update, class Measure>
-  auto operator()(Backend& backend, Input first, Input last, Second second, Output out, Update update,
+  template <class Backend, class Into, class Input, class Second, class Output, class Update, class Measure,
+            if_iterators<Input, Second, Output> = 0>
+  auto operator()(Backend& backend, Into result, Input first, Input last, Second second, Output out, Update update,
                   Measure measure) const {
-    return plan(backend, length_of(first, last), out, update, measure, source_of(first), source_of(second));
+    return plan(backend, result, length_of(first, last), out, update, measure, source_of(first), source_of(second));
   }
 
 private:
-  template <class Backend, class Output, class Update, class Measure, class... Sources>
-  static auto plan(Backend& backend, index_t n, Output out, Update update, Measure measure, const Sources&... sources) {
-    static_assert(!hides_its_result<Measure>(),
-                  "argand: host code cannot see what this __device__ lambda returns; give it a trailing return type");
-    const auto updated = transformed<kernel_t<stored_t<Output>>>(backend, update, sources...);
-    const auto sink = sink_of(out);
-    if (n > 0) {
-      require_no_partial_overlap(n, updated, sink);
+  template <class Backend, class Into, class Output, class Update, class Measure, class... Sources>
+  static auto plan(Backend& backend, Into result, index_t n, Output out, Update update, Measure measure,
+                   const Sources&... sources) {
+    auto updated = transformed<kernel_t<stored_t<Output>>>(backend, update, sources...);
+    ARGAND_REQUIRE(!hides_its_result<Measure>(),
+                   "host code cannot see what this __device__ lambda returns; give it a trailing return type")
+    if constexpr (is_misuse_v<typename decltype(updated)::value_type>) {
+      return misuse{};
+    } else {
+      const auto sink = sink_of(out);
+      if (n > 0) {
+        backend.check(n, updated, sink);
+      }
+      auto first = read_first(backend, n, updated, n, sink);
+      const storing_source<decltype(updated), decltype(sink)> stored{first.source, sink};
+      auto made =
+          reduction_of(n, accumulate_terms<void>(backend, result, measure, std::make_tuple(stored), op::plus{}));
+      if constexpr (!is_misuse_v<decltype(made)>) {
+        made.copies = std::move(first.copies);
+      }
+      return made;
     }
-    const auto terms =
-        transformed<void>(backend, measure, storing_source<decltype(updated), decltype(sink)>{updated, sink});
-    using term = typename decltype(terms)::value_type;
-    // Flags are counted, where a sum in bool would only say whether there is one.
-    using result = conditional_t<is_same_v<term, bool>, index_t, term>;
-    return fold_plan<result>(backend, n, terms, zero<result>(), op::plus{});
   }
 };
 

@@ -1,18 +1,34 @@
 // A caller's function as a source whose result type the host knows, even where nvcc hides it.
 #pragma once
 
-#include <argand/algorithm/accumulation.hpp>
+#include <argand/algorithm/standard_functors.hpp>
+#include <argand/algorithm/sum_type.hpp>
+#include <argand/source/sources.hpp>
+
+#include <tuple>
 
 namespace argand::detail {
+
+/// Whether values keep all that they have when they are taken for `Assumed`s.
+template <class Assumed, class Actual> constexpr ARGAND_HOST_DEVICE bool may_assume() {
+  using actual = number_for_t<Actual>;
+  if constexpr (std::is_void_v<Assumed> || !is_number_v<Assumed> || is_misuse_v<Actual>) {
+    return !std::is_void_v<Assumed>;
+  } else if constexpr (!is_number_v<actual>) {
+    return !std::is_integral_v<Assumed>;
+  } else {
+    constexpr bool loses_top_bit = is_unsigned_integer_v<actual> && std::is_integral_v<Assumed> &&
+                                   std::is_signed_v<Assumed> && sizeof(actual) == sizeof(Assumed);
+    return promote_ranks(rank_of<Assumed>(), rank_of<actual>()) == rank_of<Assumed>() && !loses_top_bit;
+  }
+}
 
 /// Stands in for a result type that the host cannot know, and checks in the kernel that assuming it loses nothing.
 template <class Assumed, class Function> struct assuming_result {
   Function function;
   ARGAND_CALLS_EITHER_SIDE
   template <class... Arguments> ARGAND_INLINE auto operator()(const Arguments&... arguments) const {
-    using actual = decltype(function(arguments...));
-    static_assert(!std::is_void_v<Assumed> &&
-                      (!is_number_v<actual> || !is_number_v<Assumed> || keeps_all_of<Assumed, actual>()),
+    static_assert(may_assume<Assumed, decltype(function(arguments...))>(),
                   "argand: host code cannot see what this __device__ lambda returns; give it a trailing return type"
                   " (CUDA 12.3 or later), or make it __host__ __device__");
     return function(arguments...);
@@ -31,8 +47,13 @@ template <class Function> constexpr bool hides_its_result() {
 }
 
 // Outside any function, because clang does not let a host function so much as name a __device__ call.
-template <class Function, class... Sources> struct result_of {
-  using type = std::decay_t<decltype(declval<Function&>()(declval<const typename Sources::value_type&>()...))>;
+template <class Function, class Arguments, class = void> struct result_of : identity<misuse> {
+  static_assert(never<Function>, "argand: " ARGAND_NOT_CALLABLE);
+};
+template <class Function, class... Arguments>
+struct result_of<Function, std::tuple<Arguments...>,
+                 void_t<decltype(declval<Function&>()(declval<const Arguments&>()...))>> {
+  using type = std::decay_t<decltype(declval<Function&>()(declval<const Arguments&>()...))>;
 };
 
 /// The caller's function of some sources, with its result type. That is `Assumed` for a __device__ lambda that does
@@ -43,7 +64,7 @@ auto transformed(Backend& backend, Function function, const Sources&... sources)
     using bound = decltype(backend.bind(function));
     return mapped<Assumed>(assuming_result<Assumed, bound>{backend.bind(function)}, sources...);
   } else {
-    using result = typename result_of<Function, Sources...>::type;
+    using result = typename result_of<Function, std::tuple<typename Sources::value_type...>>::type;
     return mapped<result>(backend.bind(function), sources...);
   }
 }

@@ -116,8 +116,11 @@ private:
   };
 
   struct across_ranks {
+    ARGAND_USAGE("a communicator, and then the arguments of the function of that name in argand")
+
     // A rank whose range is reversed goes on with an empty one, to the exchange at which all of them throw.
-    template <class Local, class Input, class... Rest>
+    template <class Local, class Input, class... Rest, if_iterators<Input> = 0,
+              class = std::invoke_result_t<Implementation, ranks_backend<Local>&, Input, Input, const Rest&...>>
     auto operator()(Local& local, given comm, Input first, Input last, const Rest&... rest) const {
       communicator ranks(comm.handle);
       const bool has_length = ranks.attempt([&] { length_of(first, last); });

@@ -49,6 +49,7 @@ constexpr ARGAND_INLINE detail::remove_cv_t<To> complex_cast(const From& value) 
                                         static_cast<part>(complex_traits<source>::imag(value)));
   } else {
     static_assert(detail::never<To>, "argand: a complex value does not convert to a real; take real(z) or abs(z)");
+    return {};
   }
 }
 

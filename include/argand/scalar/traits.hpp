@@ -54,13 +54,19 @@ struct traits_from_interface<cuda::std::complex<R>, enable_if_t<cuda::std::is_fl
     : traits_like_std<cuda::std::complex, R> {};
 
 #ifndef __CUDACC_RTC__
-// thrust::complex is known as a drop-in for std::complex, so that this header needs no Thrust.
+// thrust::complex is known as a drop-in for std::complex, so that this header needs no Thrust. The test is a constant
+// of its own, because nvcc drops a void_t inside another alias when it writes the host's code.
+template <class Z, class R, class = void> inline constexpr bool is_like_std = false;
+template <class Z, class R>
+inline constexpr bool is_like_std<
+    Z, R,
+    void_t<typename Z::value_type, decltype(declval<Z>().imag()), decltype(declval<Z>().operator std::complex<R>())>> =
+    true;
+
 template <template <class> class Family, class R>
 struct traits_from_interface<
-    Family<R>, enable_if_t<cuda::std::is_floating_point_v<R> && !is_same_v<Family<R>, cuda::std::complex<R>>,
-                           void_t<typename Family<R>::value_type, decltype(declval<Family<R>>().imag()),
-                                  decltype(declval<Family<R>>().operator std::complex<R>())>>>
-    : traits_like_std<Family, R> {};
+    Family<R>, enable_if_t<cuda::std::is_floating_point_v<R> && !is_same_v<Family<R>, cuda::std::complex<R>>>>
+    : conditional_t<is_like_std<Family<R>, R>, traits_like_std<Family, R>, traits_from_interface<void>> {};
 #endif
 
 } // namespace detail

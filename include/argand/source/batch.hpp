@@ -7,6 +7,7 @@
 
 #include <argand/scalar/complex_cast.hpp>
 #include <argand/source/index.hpp>
+#include <argand/source/misuse.hpp>
 
 #include <new>
 #include <type_traits>
@@ -61,13 +62,22 @@ template <class R> struct kernel_type<std::complex<R>> {
 };
 template <class T> using kernel_t = typename kernel_type<std::remove_cv_t<T>>::type;
 
+template <class To, class From, class = void> inline constexpr bool casts_v = false;
+template <class To, class From>
+inline constexpr bool casts_v<To, From, void_t<decltype(static_cast<To>(declval<const From&>()))>> = true;
+
 /// Converts as assignment would, and between any number types.
 ARGAND_CALLS_EITHER_SIDE
 template <class To, class From> ARGAND_INLINE To convert(const From& value) {
   if constexpr (is_number_v<To> && is_number_v<From>) {
     return complex_cast<To>(value);
-  } else {
+  } else if constexpr (is_misuse_v<From>) {
+    return value;
+  } else if constexpr (casts_v<To, From>) {
     return static_cast<To>(value);
+  } else {
+    static_assert(never<To, From>, "argand: the values do not convert to the type of the output or the initial value");
+    return misuse{};
   }
 }
 

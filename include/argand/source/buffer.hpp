@@ -34,6 +34,13 @@ template <class T> constexpr ARGAND_HOST_DEVICE unsigned least_alignment() {
   }
 }
 
+struct address_range {
+  std::uintptr_t start = 0;
+  std::size_t size = 0;
+
+  [[nodiscard]] bool holds(std::uintptr_t address) const { return address - start < size; }
+};
+
 struct buffer {
   const void* data;
   index_t bytes;
@@ -51,9 +58,9 @@ struct buffer {
                          : mine - theirs < static_cast<std::uintptr_t>(other.bytes);
   }
 
-  [[nodiscard]] bool lies_within(std::uintptr_t start, std::size_t size) const {
-    const std::size_t offset = address_of(data) - start;
-    return offset < size && static_cast<std::size_t>(bytes) <= size - offset;
+  [[nodiscard]] bool lies_within(const address_range& range) const {
+    const std::size_t offset = address_of(data) - range.start;
+    return offset < range.size && static_cast<std::size_t>(bytes) <= range.size - offset;
   }
 
   [[nodiscard]] buffer last_byte() const { return of<char>(static_cast<const char*>(data) + bytes - 1, 1); }

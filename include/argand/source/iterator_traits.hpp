@@ -22,7 +22,8 @@ template <class T>
 inline constexpr bool dereferences_v<T, void_t<decltype(*declval<T&>())>> =
     !std::is_function_v<std::remove_pointer_t<T>>;
 template <class T, bool = dereferences_v<T>, class = void> inline constexpr bool is_iterator_v = false;
-template <class T> inline constexpr bool is_iterator_v<T, true, void_t<typename traits_for<T>::iterator_category>> = true;
+template <class T>
+inline constexpr bool is_iterator_v<T, true, void_t<typename traits_for<T>::iterator_category>> = true;
 
 template <class Iterator> using element_t = std::remove_cv_t<typename traits_for<Iterator>::value_type>;
 template <class Iterator> using difference_t = typename traits_for<Iterator>::difference_type;
@@ -42,5 +43,12 @@ template <class T> constexpr bool is_random_access() {
     return false;
   }
 }
+
+/// An iterator in the place of an initial value is a misplaced range, unless the elements are no numbers.
+template <class Init, class Input>
+using if_initial_value = enable_if_t<!is_iterator_v<Init> || !is_number_v<element_t<Input>>, int>;
+
+template <class Input> using if_of_numbers = enable_if_t<is_iterator_v<Input> && is_number_v<element_t<Input>>, int>;
+template <class... T> using if_iterators = enable_if_t<(is_iterator_v<T> && ...), int>;
 
 } // namespace argand::detail

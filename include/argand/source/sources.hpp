@@ -27,13 +27,22 @@ template <class T> struct array_source {
   template <class Visit> void for_each_buffer(index_t n, Visit visit) const { visit(buffer::of<T>(bytes, n)); }
 };
 
-template <class T, class Iterator> struct iterator_source : without_buffers {
+/// One that `HasFootprints` may overlap an output. Its values are then read from a copy.
+template <class T, class Iterator, bool HasFootprints> struct iterator_source : without_buffers {
   using value_type = T;
   static constexpr int widest = sizeof(T);
+  static constexpr bool may_be_copied = HasFootprints && std::is_trivially_destructible_v<T>;
   Iterator first;
+  const char* copy = nullptr;
 
   ARGAND_CALLS_EITHER_SIDE
-  template <class Slots> ARGAND_INLINE auto fetch(const Slots& slots) const { return slots.read(first); }
+  template <class Slots> ARGAND_INLINE auto fetch(const Slots& slots) const {
+    if constexpr (may_be_copied) {
+      return slots.read(first, copy);
+    } else {
+      return slots.read(first);
+    }
+  }
 };
 
 /// Each element's own index.

@@ -38,7 +38,7 @@ inline constexpr int dtype_count = std::tuple_size_v<dtype_types>;
 
 template <class Types> struct ranks_in;
 template <class... T> struct ranks_in<std::tuple<T...>> {
-  static constexpr rank of_dtype[] = {rank_of<T>()...};
+  static constexpr rank of_dtype[sizeof...(T)] = {rank_of<T>()...};
 };
 
 constexpr dtype dtype_at(rank row) {

@@ -4,6 +4,7 @@
 #include <argand/source/boundary.hpp>
 #include <argand/tensor/strided.hpp>
 
+#include <cuda/std/array>
 #include <cuda/std/mdspan>
 
 #include <array>
@@ -80,12 +81,13 @@ template <class T, int Capacity> struct view : layout<Capacity> {
   }
   [[nodiscard]] auto sink() const {
     static_assert(!std::is_const_v<T>, "argand: the output is const");
-    return strided_sink<kernel_t<T>>{reinterpret<char*>(data), span};
+    return strided_sink<kernel_t<T>>{const_cast<char*>(reinterpret<const char*>(data)), span};
   }
 };
 
+template <class... T> using if_mdspans = enable_if_t<(is_mdspan_v<T> && ...), int>;
+
 template <class Mdspan> auto view_of(const Mdspan& array) {
-  static_assert(is_mdspan_v<Mdspan>, "argand: an argument that must be an mdspan is not");
   using element = typename Mdspan::element_type;
   static_assert(Mdspan::is_always_strided() &&
                     is_same_v<typename Mdspan::accessor_type, cuda::std::default_accessor<element>>,
@@ -97,7 +99,10 @@ template <class Mdspan> auto view_of(const Mdspan& array) {
       axes.append(static_cast<index_t>(array.extent(axis)), static_cast<index_t>(array.stride(axis)));
     }
   }
-  return view<element, rank>{axes, array.data_handle()};
+  // A layout of the caller's own may put its first element anywhere.
+  const auto first =
+      axes.is_empty() ? 0 : cuda::std::apply(array.mapping(), cuda::std::array<typename Mdspan::index_type, rank>{});
+  return view<element, rank>{axes, array.data_handle() + first};
 }
 
 /// The dimensions in which layouts of one shape are walked together.

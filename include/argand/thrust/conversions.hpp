@@ -106,7 +106,8 @@ template <char Role, class W, bool OnDevice, class Argument> ARGAND_HOST_DEVICE 
   } else if constexpr (Role == 'f') {
     return casting<target, Argument, OnDevice>{argument};
   } else if constexpr (Role == 'o') {
-    return thrust::transform_output_iterator<cast<target, conditional_t<std::is_void_v<W>, target, W>>, Argument>(argument, {});
+    return thrust::transform_output_iterator<cast<target, conditional_t<std::is_void_v<W>, target, W>>, Argument>(
+        argument, {});
   } else if constexpr (is_iterator_v<Argument>) {
     return thrust::transform_iterator<cast<target, element_t<Argument>>, Argument, target, target>(argument, {});
   } else {

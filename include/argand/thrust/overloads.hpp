@@ -33,24 +33,27 @@ ARGAND_HOST_DEVICE void sequence(Policy& policy, Iterator first, Iterator last, 
 
 THRUST_NAMESPACE_END
 
-// `call` is unqualified, so that a program includes only the headers of the algorithms that it uses.
-#define ARGAND_CONVERTING(name, forms) \
-  namespace argand::detail::stock { \
-  struct name##_forms { \
-    static constexpr std::string_view letters = forms; \
-    ARGAND_CALLS_EITHER_SIDE \
-    template <class... Arguments> static ARGAND_HOST_DEVICE auto call(const Arguments&... arguments) { \
-      return name(arguments...); \
-    } \
-  }; \
-  } \
-  THRUST_NAMESPACE_BEGIN \
-  ARGAND_CALLS_EITHER_SIDE \
-  template <class Policy, class... Arguments, \
-            class Call = ::argand::detail::stock::converting_call<::argand::detail::stock::name##_forms, Policy, Arguments...>> \
-  ARGAND_HOST_DEVICE auto name(Policy& policy, Arguments... arguments) { \
-    return Call::run(policy, arguments...); \
-  } \
+// `call` is unqualified, so that a program includes only the headers of the algorithms that it uses. The empty
+// declaration hides argand's own algorithm of that name.
+#define ARGAND_CONVERTING(name, forms)                                                                                 \
+  namespace argand::detail::stock {                                                                                    \
+  void name();                                                                                                         \
+  struct name##_forms {                                                                                                \
+    static constexpr std::string_view letters = forms;                                                                 \
+    ARGAND_CALLS_EITHER_SIDE                                                                                           \
+    template <class... Arguments> static ARGAND_HOST_DEVICE auto call(const Arguments&... arguments) {                 \
+      return name(arguments...);                                                                                       \
+    }                                                                                                                  \
+  };                                                                                                                   \
+  }                                                                                                                    \
+  THRUST_NAMESPACE_BEGIN                                                                                               \
+  ARGAND_CALLS_EITHER_SIDE                                                                                             \
+  template <class Policy, class... Arguments,                                                                          \
+            class Call =                                                                                               \
+                ::argand::detail::stock::converting_call<::argand::detail::stock::name##_forms, Policy, Arguments...>> \
+  ARGAND_HOST_DEVICE auto name(Policy& policy, Arguments... arguments) {                                               \
+    return Call::run(policy, arguments...);                                                                            \
+  }                                                                                                                    \
   THRUST_NAMESPACE_END
 
 // conversions.hpp explains the letters.
@@ -111,16 +114,18 @@ ARGAND_CONVERTING(exclusive_scan_by_key, "..wo ..cow ..cow. ..cow..")
 #ifdef __CUDACC__
 #include <thrust/system/cuda/detail/cross_system.h>
 
-#define ARGAND_CROSSING(From, To) \
-  template <class Host, class Input, class Output, \
-            class Call = ::argand::detail::stock::converting_call<::argand::detail::stock::copy_forms, cuda_cub::cross_system<From, To>, Input, Input, Output>> \
-  Output copy(cuda_cub::cross_system<From, To> policy, Input first, Input last, Output out) { \
-    return Call::run(policy, first, last, out); \
-  } \
-  template <class Host, class Input, class Size, class Output, \
-            class Call = ::argand::detail::stock::converting_call<::argand::detail::stock::copy_n_forms, cuda_cub::cross_system<From, To>, Input, Size, Output>> \
-  Output copy_n(cuda_cub::cross_system<From, To> policy, Input first, Size n, Output out) { \
-    return Call::run(policy, first, n, out); \
+#define ARGAND_CROSSING(From, To)                                                                              \
+  template <class Host, class Input, class Output,                                                             \
+            class Call = ::argand::detail::stock::converting_call<                                             \
+                ::argand::detail::stock::copy_forms, cuda_cub::cross_system<From, To>, Input, Input, Output>>  \
+  Output copy(cuda_cub::cross_system<From, To> policy, Input first, Input last, Output out) {                  \
+    return Call::run(policy, first, last, out);                                                                \
+  }                                                                                                            \
+  template <class Host, class Input, class Size, class Output,                                                 \
+            class Call = ::argand::detail::stock::converting_call<                                             \
+                ::argand::detail::stock::copy_n_forms, cuda_cub::cross_system<From, To>, Input, Size, Output>> \
+  Output copy_n(cuda_cub::cross_system<From, To> policy, Input first, Size n, Output out) {                    \
+    return Call::run(policy, first, n, out);                                                                   \
   }
 THRUST_NAMESPACE_BEGIN
 ARGAND_CROSSING(Host, cuda_cub::tag)

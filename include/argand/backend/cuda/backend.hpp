@@ -8,17 +8,26 @@
 #include <argand/backend/cuda/reduce_to_host.hpp>
 #include <argand/backend/cuda/scan.hpp>
 #include <argand/backend/cuda/temporary.hpp>
+#include <argand/source/read_first.hpp>
 
 namespace argand::detail::gpu {
 
+// As device functions, since nvcc lets no other code ask what a __device__ function returns.
+template <class Function, class... Arguments>
+__device__ auto accepts(int /*preferred*/, const Arguments&... arguments)
+    -> decltype(void(declval<Function&>()(arguments...)), std::true_type{});
+template <class Function, class... Arguments> __device__ std::false_type accepts(long, const Arguments&...);
+
 /// The caller's functor, called from device code so that a host-only one is an error and not an empty kernel.
 template <class Function> struct function {
-  static_assert(
-      !std::is_pointer_v<Function>,
-      "argand: a function pointer cannot be called on the device; wrap the function in a functor or a lambda");
   mutable Function call; // Thrust allows an operator() that is not const.
   template <class... Arguments> __device__ __forceinline__ auto operator()(const Arguments&... arguments) const {
-    return call(arguments...);
+    ARGAND_REQUIRE(!std::is_pointer_v<Function>,
+                   "a function pointer cannot be called on the device; wrap the function in a functor or a lambda")
+    ARGAND_REQUIRE(decltype(accepts<Function>(0, arguments...))::value, ARGAND_NOT_CALLABLE)
+    {
+      return call(arguments...);
+    }
   }
 };
 
@@ -35,7 +44,7 @@ public:
   template <class Source, class Sink> void map(index_t n, const Source& source, const Sink& sink) const {
     if (n > 0) {
       check(n, source, sink);
-      gpu::map(stream_, n, source, sink);
+      queue_map(n, read_first(*this, n, source, n, sink).source, sink);
       stream_.wait_unless_nosync();
     }
   }
@@ -43,6 +52,9 @@ public:
   template <class Source, class Accumulator>
   auto reduce(index_t n, const Source& source, const Accumulator& accumulator) const {
     if (n == 0) {
+      if (!stream_.is_capturing()) {
+        stream_.wait(); // As after any other length, the host may now read what the stream wrote earlier.
+      }
       return accumulator.finish(accumulator.initial());
     }
     stream_.require_able_to_wait();
@@ -64,7 +76,7 @@ public:
   void scan(index_t n, const Source& source, const Accumulator& accumulator, const Sink& sink) const {
     if (n > 0) {
       check(n, source, sink);
-      gpu::scan<Kind>(stream_, n, source, accumulator, sink);
+      gpu::scan<Kind>(stream_, n, read_first(*this, n, source, n, sink).source, accumulator, sink);
     }
   }
 
@@ -82,6 +94,15 @@ public:
     gpu::reduce_segments(stream_, shape, source, accumulator, sink);
   }
 
+  template <class Source, class Sink> void queue_map(index_t n, const Source& source, const Sink& sink) const {
+    gpu::map(stream_, n, source, sink);
+  }
+  [[nodiscard]] bool may_wait() const { return stream_.waits; }
+  [[nodiscard]] bool may_share_allocation(std::uintptr_t a, std::uintptr_t b) const {
+    return gpu::may_share_allocation(stream_, a, b);
+  }
+  [[nodiscard]] std::shared_ptr<char> allocate_copy(index_t bytes) const { return allocate_on(stream_, bytes); }
+
   void check_stream() const {
     if (stream_.waits) {
       stream_.require_able_to_wait();
@@ -89,14 +110,6 @@ public:
   }
   template <class Memory> void check(index_t n, const Memory& memory) const {
     memory.for_each_buffer(n, [&](const buffer& each) { require_reachable(stream_, each); });
-  }
-
-private:
-  // Strided arrays know their own sizes, and the caller has looked for overlaps.
-  template <class Source, class Sink> void check_strided(const Source& source, const Sink& sink) const {
-    check_stream();
-    check(0, source);
-    check(0, sink);
   }
   template <class Source, class Sink> void check(index_t n, const Source& source, const Sink& sink) const {
     check_stream();
@@ -110,6 +123,14 @@ private:
       }
     });
     require_no_partial_overlap(n, source, sink);
+  }
+
+private:
+  // Strided arrays know their own sizes, and the caller has looked for overlaps.
+  template <class Source, class Sink> void check_strided(const Source& source, const Sink& sink) const {
+    check_stream();
+    check(0, source);
+    check(0, sink);
   }
 
   stream stream_;

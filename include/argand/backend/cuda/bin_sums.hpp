@@ -101,7 +101,7 @@ private:
 };
 
 template <class Value, class Sum, class T>
-__global__ void __launch_bounds__(bin_warps* warp_size, 7)
+__global__ void ARGAND_RESIDENT_BOUNDS(bin_warps* warp_size, 7)
     sum_chunks_kernel(grouped_values<Value> input, chunk_tables<Sum> tables, array_sink<T> out,
                       rejected_count rejected) {
   await_earlier_kernels();

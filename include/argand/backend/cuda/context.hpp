@@ -37,6 +37,19 @@ struct context {
   }
 };
 
+inline CUdevice device_of(CUcontext owner) {
+  static auto* const push = driver_function<decltype(cuCtxPushCurrent)>("cuCtxPushCurrent");
+  static auto* const pop = driver_function<decltype(cuCtxPopCurrent)>("cuCtxPopCurrent");
+  static auto* const get_device = driver_function<CUresult(CUdevice*)>("cuCtxGetDevice");
+  constexpr const char* what = "argand: finding a context's device";
+  CUdevice device = 0;
+  check(push(owner), what);
+  const CUresult status = get_device(&device);
+  check(pop(&owner), what);
+  check(status, what);
+  return device;
+}
+
 inline int device_attribute(cudaDeviceAttr attribute) {
   int device = 0;
   int value = 0;

@@ -1,6 +1,8 @@
 // CUDA errors as exceptions.
 #pragma once
 
+#include <argand/backend/cuda/build.hpp>
+
 #include <cuda.h>
 #include <cuda_runtime.h>
 #include <thrust/system/cuda/error.h>

@@ -81,7 +81,7 @@ private:
 template <class Format> inline constexpr int exact_residents = Format::has_long_products ? 3 : 4;
 
 template <class Source, class Terms, class Init, class Finish, class Result>
-__global__ void __launch_bounds__(exact_threads, exact_residents<typename Terms::format>)
+__global__ void ARGAND_RESIDENT_BOUNDS(exact_threads, exact_residents<typename Terms::format>)
     exact_kernel(index_t n, Source source, Init init, grid_totals<typename Terms::format> grid, Result result) {
   await_earlier_kernels();
   using format = typename Terms::format;
@@ -98,7 +98,7 @@ __global__ void __launch_bounds__(exact_threads, exact_residents<typename Terms:
   if (blockIdx.x == 0 && warp_index() == 0) {
     Terms::for_each(lane_index() == 0 ? init : Init{}, accumulator.to_shared);
   }
-  accumulator.spill(accumulate_tiles(n, source, accumulator, exact_tiling<Source>{}));
+  accumulator.spill(accumulate_tiles(n, source, accumulator, gridDim.x, exact_tiling<Source>{}));
   __syncthreads();
   for (int place = thread_index(); place < format::size; place += exact_threads) {
     totals[place] = digits.total(place);

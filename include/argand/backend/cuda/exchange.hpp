@@ -48,7 +48,13 @@ template <class T, bool ToHost = false> struct letter {
   index_t stride;
   std::uint32_t tag;
 
+  /// A host that has read such a letter also sees what earlier work on the stream wrote.
   __device__ __forceinline__ void post(const T& value) const {
+#ifndef ARGAND_TRIAL_NO_FENCE
+    if constexpr (ToHost) {
+      __threadfence_system();
+    }
+#endif
     const auto payload = pieces<T>::of(value);
     ARGAND_UNROLL
     for (int pair = 0; pair < pairs_in<T>; ++pair) {
@@ -56,7 +62,7 @@ template <class T, bool ToHost = false> struct letter {
     }
   }
 
-  /// The same by a whole warp, a pair to each lane, so that it crosses the bus as one write.
+  /// By a whole warp, a pair to each lane, so that it crosses the bus as one write. It orders no other memory.
   __device__ __forceinline__ void post_together(const T& value, int lane) const {
     const auto payload = pieces<T>::of(value);
     uint2 mine = payload.pair(0);
@@ -126,12 +132,13 @@ template <class T> struct exchange {
   static constexpr index_t words_for(index_t places) { return counter_words + places * 2 * pairs_in<T>; }
 
   /// One thread of each block calls it once. The additions of a launch come to 2^32, so the counter's upper half
-  /// counts launches, and nothing has to be reset for the next one or for a graph's replay.
+  /// counts launches, and nothing has to be reset for the next one or for a graph's replay. No tag is 0, which
+  /// zeroed memory has.
   __device__ __forceinline__ arrival arrive() const {
     const std::uint32_t extra = 0U - gridDim.x;
     const word before = atomicAdd(memory, blockIdx.x == 0 ? word{extra} + 1 : word{1});
     const auto low = static_cast<std::uint32_t>(before);
-    return {low > extra ? low - extra : low, static_cast<std::uint32_t>(before >> payload_bits) + 1};
+    return {low > extra ? low - extra : low, static_cast<std::uint32_t>(before >> payload_bits) | 1U << 31U};
   }
 
   __device__ __forceinline__ letter<T> at(index_t place, std::uint32_t tag) const {

@@ -4,6 +4,7 @@
 
 #include <argand/backend/cuda/context.hpp>
 
+#include <algorithm>
 #include <cstdlib>
 #include <map>
 #include <mutex>
@@ -49,8 +50,13 @@ ARGAND_NOT_EXPORTED inline loaded_kernel loaded(const context& current, const vo
     known.clear();
   });
   check(status == 0 ? cudaSuccess : cudaErrorCudartUnloading, what);
+  // Link-time optimisation makes code for a newer architecture than the source was compiled for. So relocatable code
+  // is known to wait only if it does on every architecture of the file.
+  const bool awaits = architectures[0] >= 900 ||
+                      (!is_relocatable && attributes.ptxVersion >= 90 &&
+                       std::count(std::begin(architectures), std::end(architectures), 10 * attributes.ptxVersion) > 0);
   const std::scoped_lock lock(guard);
-  return known[key] = {handle, attributes.ptxVersion >= 90};
+  return known[key] = {handle, awaits};
 }
 
 } // namespace argand::detail::gpu

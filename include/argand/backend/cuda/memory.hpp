@@ -1,6 +1,7 @@
 // Loads and stores of up to 16 bytes, at whatever alignment the address has.
 #pragma once
 
+#include <argand/backend/cuda/build.hpp>
 #include <argand/source/buffer.hpp>
 
 // Lets a kernel index an argument where it lies. nvcc 12 compiles for sm_52 unless told otherwise, which lacks it.

@@ -79,7 +79,9 @@ private:
     template <class T, int Operand> __device__ __forceinline__ int gather(const char* bytes) const {
       return (streaming >> Operand) % 2 == 1 ? load<T>(bytes) : 0;
     }
-    template <class Iterator> __device__ __forceinline__ int read(const Iterator& /*iterator*/) const { return 0; }
+    template <class... Iterator> __device__ __forceinline__ int read(const Iterator&... /*iterator*/) const {
+      return 0;
+    }
   };
 };
 

@@ -1,82 +1,82 @@
 // Refusing memory that a kernel would fault on, while the context is still usable.
 #pragma once
 
-#include <argand/backend/cuda/context.hpp>
-#include <argand/backend/cuda/stream.hpp>
-
-#include <algorithm>
-#include <vector>
+#include <argand/backend/cuda/capture.hpp>
 
 namespace argand::detail::gpu {
 
-/// The usual case in one cheap query: the range lies inside one allocation that the current context maps. A pool's or
-/// virtual memory has several mappings, and may be reserved beyond them, so there the last byte takes another query.
+/// What the driver knows of an address. A pool's or virtual memory has several mappings, and may be reserved beyond
+/// them. Both ranges are empty unless the current context maps the address.
+struct allocation {
+  address_range reserved;
+  address_range mapped;
+
+  static allocation around(std::uintptr_t address) {
+    static auto* const query = driver_function<decltype(cuPointerGetAttributes)>("cuPointerGetAttributes");
+    CUpointer_attribute asked[] = {CU_POINTER_ATTRIBUTE_DEVICE_POINTER, CU_POINTER_ATTRIBUTE_RANGE_START_ADDR,
+                                   CU_POINTER_ATTRIBUTE_RANGE_SIZE, CU_POINTER_ATTRIBUTE_MAPPING_BASE_ADDR,
+                                   CU_POINTER_ATTRIBUTE_MAPPING_SIZE};
+    CUdeviceptr on_device = 0;
+    allocation found;
+    void* answers[] = {&on_device, &found.reserved.start, &found.reserved.size, &found.mapped.start,
+                       &found.mapped.size};
+    return query(5, asked, answers, address) == CUDA_SUCCESS && on_device == address ? found : allocation{};
+  }
+};
+
+/// The usual case in one cheap query. With several mappings, the last byte takes another.
 inline bool is_inside_allocation(const buffer& memory) {
-  static auto* const query = driver_function<decltype(cuPointerGetAttributes)>("cuPointerGetAttributes");
-  CUpointer_attribute asked[] = {CU_POINTER_ATTRIBUTE_DEVICE_POINTER, CU_POINTER_ATTRIBUTE_RANGE_START_ADDR,
-                                 CU_POINTER_ATTRIBUTE_RANGE_SIZE, CU_POINTER_ATTRIBUTE_MAPPING_BASE_ADDR,
-                                 CU_POINTER_ATTRIBUTE_MAPPING_SIZE};
-  const CUdeviceptr address = address_of(memory.data);
-  CUdeviceptr on_device = 0;
-  struct {
-    CUdeviceptr start;
-    std::size_t size;
-  } reserved{}, mapped{};
-  void* answers[] = {&on_device, &reserved.start, &reserved.size, &mapped.start, &mapped.size};
-  return query(5, asked, answers, address) == CUDA_SUCCESS && on_device == address &&
-         memory.lies_within(reserved.start, reserved.size) &&
-         (memory.lies_within(mapped.start, mapped.size) ||
-          (memory.bytes > 1 && is_inside_allocation(memory.last_byte())));
+  const auto [reserved, mapped] = allocation::around(address_of(memory.data));
+  return memory.lies_within(reserved) &&
+         (memory.lies_within(mapped) || (memory.bytes > 1 && is_inside_allocation(memory.last_byte())));
 }
 
-inline cudaPointerAttributes attributes_of(const void* address) {
+/// What cudaMallocAsync gave around the address in the stream's capture, or an empty range.
+inline address_range allocated_by_capture(const stream& on, std::uintptr_t address) {
+  if (!on.is_capturing()) {
+    return {};
+  }
+  const capture_point point(on.handle);
+  return capture::at(point).allocation_of(point, address);
+}
+
+/// Whether indexing from one address could lead to the other.
+inline bool may_share_allocation(const stream& on, std::uintptr_t a, std::uintptr_t b) {
+  const auto around = [&](std::uintptr_t address) {
+    const address_range reserved = allocation::around(address).reserved;
+    return reserved.size > 0 ? reserved : allocated_by_capture(on, address);
+  };
+  const address_range of_a = around(a);
+  return of_a.holds(b) || of_a.size == 0 || around(b).size == 0;
+}
+
+enum class memory_kind { unreachable, host, device };
+
+inline memory_kind kind_of(const void* address) {
   cudaPointerAttributes attributes{};
   check(cudaPointerGetAttributes(&attributes, address), "argand: looking up a pointer");
-  return attributes;
-}
-
-inline bool is_reachable(const void* address) {
-  const cudaPointerAttributes attributes = attributes_of(address);
-  if (attributes.type != cudaMemoryTypeUnregistered) {
-    return attributes.devicePointer == address;
+  if (attributes.type == cudaMemoryTypeUnregistered) {
+    return device_attribute(cudaDevAttrPageableMemoryAccess) != 0 ? memory_kind::host : memory_kind::unreachable;
   }
-  return device_attribute(cudaDevAttrPageableMemoryAccess) != 0;
-}
-
-/// What cudaMallocAsync gives under capture has no mapping before the graph runs, and only the graph knows of it.
-inline bool is_allocated_by_capture(const stream& on, const buffer& memory) {
-  cudaGraph_t graph = on.captured_graph();
-  constexpr const char* what = "argand: reading the graph under capture";
-  std::size_t count = 0;
-  check(cudaGraphGetNodes(graph, nullptr, &count), what);
-  std::vector<cudaGraphNode_t> nodes(count + 1);
-  count = nodes.size();
-  check(cudaGraphGetNodes(graph, nodes.data(), &count), what);
-  nodes.resize(count);
-  return std::any_of(nodes.rbegin(), nodes.rend(), [&](cudaGraphNode_t node) {
-    cudaGraphNodeType type{};
-    cudaMemAllocNodeParams allocation{};
-    check(cudaGraphNodeGetType(node, &type), what);
-    if (type == cudaGraphNodeTypeMemAlloc) {
-      check(cudaGraphMemAllocNodeGetParams(node, &allocation), what);
-    }
-    return memory.lies_within(address_of(allocation.dptr), allocation.bytesize);
-  });
+  const memory_kind kind = attributes.type == cudaMemoryTypeHost ? memory_kind::host : memory_kind::device;
+  return attributes.devicePointer == address ? kind : memory_kind::unreachable;
 }
 
 /// A range may span several mappings, so an overrun that ends inside another allocation goes unseen.
 inline void require_reachable(const stream& on, const buffer& memory) {
   require_usable(memory);
-  const bool capturing = on.is_capturing(); // On a new thread no pointer would be found before this.
-  if (is_inside_allocation(memory) || (capturing && is_allocated_by_capture(on, memory))) {
+  static_cast<void>(on.current_context()); // On a new thread no pointer would be found before this.
+  if (is_inside_allocation(memory) || memory.lies_within(allocated_by_capture(on, address_of(memory.data)))) {
     return;
   }
-  if (!is_reachable(memory.data)) {
+  const memory_kind kind = kind_of(memory.data);
+  if (kind == memory_kind::unreachable) {
     refuse("the current device cannot reach ", memory.data,
            ", which is pageable host memory, freed, or on another device; use device, managed or pinned memory, or a "
            "host policy");
   }
-  if (memory.bytes > memory.element_bytes && !is_reachable(memory.last_byte().data)) {
+  // Where the device reaches pageable memory, any address passes for that. But no array is partly on the device.
+  if (kind_of(memory.last_byte().data) != kind) {
     refuse("the range of ", memory.bytes, " bytes at ", memory.data, " runs past the end of its allocation");
   }
 }

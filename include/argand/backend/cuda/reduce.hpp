@@ -13,15 +13,15 @@ template <class Source>
 using reduce_tiling =
     tiling<reduce_threads, pack_for(Source::widest), smaller(8, largest_batch / pack_for(Source::widest))>;
 
-/// The state of this thread's share of every gridDim.x-th tile.
+/// The state of this thread's share of the tiles, at which `blocks` take turns.
 template <class Source, class Accumulator, class Tiles = reduce_tiling<Source>>
 __device__ __forceinline__ auto accumulate_tiles(index_t n, const Source& source, const Accumulator& accumulator,
-                                                 Tiles /*shape*/ = {}) {
+                                                 unsigned blocks, Tiles /*shape*/ = {}) {
   auto state = blockIdx.x == 0 && threadIdx.x == 0 ? accumulator.initial() : accumulator.identity();
   const auto add = [&](const auto& mine) { accumulator.add(state, mine, source.fetch(mine)); };
   index_t start = blockIdx.x * Tiles::elements;
   ARGAND_ROLLED
-  for (; n - start >= Tiles::elements; start += gridDim.x * Tiles::elements) {
+  for (; n - start >= Tiles::elements; start += blocks * Tiles::elements) {
     add(Tiles::whole(start, thread_index()));
   }
   if (start < n) {
@@ -32,9 +32,10 @@ __device__ __forceinline__ auto accumulate_tiles(index_t n, const Source& source
 
 /// In warp 0's first lane, the state of this block's tiles.
 template <class Source, class Accumulator>
-__device__ __forceinline__ auto accumulate_block(index_t n, const Source& source, const Accumulator& accumulator) {
+__device__ __forceinline__ auto accumulate_block(index_t n, const Source& source, const Accumulator& accumulator,
+                                                 unsigned blocks) {
   const index_t busy_threads = divide_up(n, index_t{pack_for(Source::widest)});
-  return merge_block<reduce_threads>(accumulator, accumulate_tiles(n, source, accumulator),
+  return merge_block<reduce_threads>(accumulator, accumulate_tiles(n, source, accumulator, blocks),
                                      static_cast<int>(smaller(busy_threads, index_t{reduce_threads})));
 }
 
@@ -59,7 +60,7 @@ __global__ void __launch_bounds__(reduce_threads)
   if (blocks > 1 && threadIdx.x == 0) {
     mine = states.arrive();
   }
-  auto state = accumulate_block(n, source, accumulator);
+  auto state = accumulate_block(n, source, accumulator, gridDim.x);
   if (blocks > 1) {
     if (threadIdx.x == 0) {
       states.at(blockIdx.x, mine.tag).post(state);

@@ -6,15 +6,24 @@
 
 namespace argand::detail::gpu {
 
-/// Each of a few blocks posts its state straight to the host, which saves the device's second round of merging.
+/// Each of a few blocks posts its state straight to the host, which saves the device's second round of merging. One
+/// more block posts an empty state behind the fence that shows the host earlier writes, so the others need not wait.
 template <class Source, class Accumulator>
 __global__ void __launch_bounds__(reduce_threads)
     reduce_blocks_kernel(index_t n, Source source, Accumulator accumulator, word* mailbox, std::uint32_t tag) {
   await_earlier_kernels();
   using state = typename Accumulator::state;
-  const state of_block = accumulate_block(n, source, accumulator);
+  const unsigned blocks = gridDim.x - 1;
+  const auto own = host_letter<state>(mailbox, blockIdx.x, tag);
+  if (blockIdx.x == blocks) {
+    if (threadIdx.x == 0) {
+      own.post(accumulator.identity());
+    }
+    return;
+  }
+  const state of_block = accumulate_block(n, source, accumulator, blocks);
   if (warp_index() == 0) {
-    host_letter<state>(mailbox, blockIdx.x, tag).post_together(from_lane(of_block, 0), lane_index());
+    own.post_together(from_lane(of_block, 0), lane_index());
   }
 }
 
@@ -46,7 +55,7 @@ public:
         memory_(on, launcher::words_for(blocks_)) {
     if constexpr (merges_on_host<Accumulator>) {
       if (posts_states()) {
-        on.launch(reduce_blocks_kernel<Source, Accumulator>, blocks_, reduce_threads, n, source, accumulator,
+        on.launch(reduce_blocks_kernel<Source, Accumulator>, blocks_ + 1, reduce_threads, n, source, accumulator,
                   state_mailbox(), memory_.use());
         return;
       }
@@ -66,7 +75,7 @@ private:
   using state = typename Accumulator::state;
   using value = decltype(declval<const Accumulator&>().finish(declval<const state&>()));
 
-  word* state_mailbox() { return memory_.mailbox(few_blocks * host_letter_words<state>); }
+  word* state_mailbox() { return memory_.mailbox((few_blocks + 1) * host_letter_words<state>); }
   auto result_letter() { return host_letter<value>(memory_.mailbox(host_letter_words<value>), 0, memory_.use()); }
 
   [[nodiscard]] bool posts_states() const { return blocks_ <= few_blocks; }
@@ -75,9 +84,12 @@ private:
     if constexpr (merges_on_host<Accumulator>) {
       if (posts_states()) {
         word* const mailbox = state_mailbox();
-        return accumulator_.finish(merge_in_pairs(accumulator_, static_cast<int>(blocks_), [&](int block) {
+        const auto state_of = [&](int block) {
           return inbox.receive(host_letter<state>(mailbox, block, memory_.use()));
-        }));
+        };
+        const state total = merge_in_pairs(accumulator_, static_cast<int>(blocks_), state_of);
+        state_of(static_cast<int>(blocks_));
+        return accumulator_.finish(total);
       }
     }
     return inbox.receive(result_letter());

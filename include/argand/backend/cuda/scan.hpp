@@ -21,7 +21,7 @@ struct scan_pace {
 };
 
 template <class Shape, scan_kind Kind, class Source, class Accumulator, class Sink>
-__global__ void __launch_bounds__(Shape::threads, Shape::residents)
+__global__ void ARGAND_RESIDENT_BOUNDS(Shape::threads, Shape::residents)
     scan_kernel(index_t n, Source source, Accumulator accumulator, tile_tree<typename Accumulator::state> tree,
                 Sink sink, scan_pace pace) {
   await_earlier_kernels();
@@ -94,7 +94,9 @@ __global__ void __launch_bounds__(Shape::threads, Shape::residents)
     before = accumulator.merge(before, in_warp);
   }
   for_each_step<Shape>(run, [&](const auto& mine, value* values) {
-    const auto outputs = scan_batch<Kind>(accumulator, before, mine, [&](int k) { return values[k]; });
+    const auto outputs = scan_batch<Kind>(
+        accumulator, before, mine, [&](int k) { return values[k]; },
+        [&](const auto& total) { accumulator.add(before, lone_slot{}, total); });
     ARGAND_UNROLL
     for (int k = 0; k < Shape::step; ++k) {
       values[k] = convert<value>(outputs(k));

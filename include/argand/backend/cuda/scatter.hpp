@@ -8,7 +8,7 @@
 
 namespace argand::detail::gpu {
 
-template <bool Repeatable, class Backend, class Values, class Indices, class T>
+template <bool Repeatable, class Sum, class Backend, class Values, class Indices, class T>
 void scatter_add(Backend& backend, index_t n, const Values& values, const Indices& indices, const bins<T>& target) {
   const stream& on = backend.on();
   if (target.rejected == nullptr && !on.waits) {
@@ -25,7 +25,7 @@ void scatter_add(Backend& backend, index_t n, const Values& values, const Indice
     }
   };
   if constexpr (Repeatable) {
-    scatter_add_sorted(backend, n, values, indices, target, before_writing);
+    scatter_add_sorted<Sum>(backend, n, values, indices, target, before_writing);
   } else {
     before_writing();
     scatter_add_atomic(on, n, values, places_of(indices), target);

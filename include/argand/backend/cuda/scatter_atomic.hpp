@@ -112,11 +112,12 @@ template <class Sum> struct bin_cache {
   }
 };
 
-inline constexpr int atomic_threads = 1024;
+/// Past 256 threads, a block limits the registers of each, which relocatable code may not keep to.
+inline constexpr int atomic_threads = is_relocatable ? 256 : 1024;
 using atomic_tiling = tiling<warp_size, 1, 4>;
 
 template <class Values, class Places, class T>
-__global__ void __launch_bounds__(atomic_threads, 1)
+__global__ void ARGAND_RESIDENT_BOUNDS(atomic_threads, 1)
     scatter_atomic_kernel(index_t n, int tile_length, Values values, Places places, bins<T> target,
                           bin_cache<working_t<T>> cache) {
   await_earlier_kernels();

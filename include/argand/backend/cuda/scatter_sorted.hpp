@@ -61,7 +61,7 @@ void sort_into_groups(const stream& on, void* scratch, std::size_t& scratch_byte
         "argand: sorting the scatter indices");
 }
 
-template <class Backend, class Values, class Indices, class T, class BeforeWriting>
+template <class Sum, class Backend, class Values, class Indices, class T, class BeforeWriting>
 void scatter_add_sorted(Backend& backend, index_t n, const Values& values, const Indices& indices,
                         const bins<T>& target, BeforeWriting before_writing) {
   // A struct with padding is sorted without it.
@@ -74,7 +74,7 @@ void scatter_add_sorted(Backend& backend, index_t n, const Values& values, const
   const bool sorts = bits > group_bits;
   const char* const own_keys = target.count <= key_in_window::most_keys ? as_sortable<key_bytes>(indices) : nullptr;
   const char* const own_values = as_sortable<value_bytes>(values);
-  auto tables = chunk_tables<common_t<T, value>>::of(n);
+  auto tables = chunk_tables<Sum>::of(n);
   std::size_t sort_bytes = 0;
   if (sorts) {
     sort_into_groups<value_bytes>(queue, nullptr, sort_bytes, n, bits);

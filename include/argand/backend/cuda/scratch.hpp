@@ -1,7 +1,7 @@
 // Scratch memory for one launch: in stream order, or for the life of a graph under capture.
 #pragma once
 
-#include <argand/backend/cuda/scratch_pool.hpp>
+#include <argand/backend/cuda/capture.hpp>
 
 #include <memory>
 
@@ -11,22 +11,11 @@ namespace argand::detail::gpu {
 class scratch {
 public:
   scratch(const stream& on, index_t words) : stream_(on.handle) {
-    const bool capturing = on.is_capturing();
-    unsigned long long stream_id = 0;
-    if (!capturing) {
-      check(cudaStreamGetId(stream_, &stream_id), "argand: the stream is not usable");
-    }
     const context current = on.current_context();
-    scratch_pool& pool = scratch_pool::of(current);
-    loan_.pool = &pool;
-    loan_.context_id = current.id;
-    loan_.block = pool.take(words, capturing ? nullptr : &stream_id);
-    block_ = &loan_.block.front();
-    block_->stream_id = stream_id;
-    if (capturing) {
-      give_to(on.captured_graph());
+    if (on.is_capturing()) {
+      take_for_graph(current, words);
     } else {
-      prepare_in_stream_order();
+      take_in_stream_order(current, words);
     }
   }
 
@@ -36,7 +25,20 @@ public:
   /// Goes back to the pool, for use by other streams once the work queued so far is done.
   ~scratch() {
     if (!loan_.block.empty() && block_->pending && cudaEventRecord(block_->last_use, stream_) != cudaSuccess) {
-      loan_.block.clear(); // The context has failed, and will free the memory.
+      // The stream is of another context. Or the context has failed, and will free the memory.
+      block_->pending = false;
+      block_->uses = 0;
+      if (cudaStreamSynchronize(stream_) != cudaSuccess) {
+        loan_.block.clear();
+      }
+      cudaGetLastError();
+    }
+  }
+
+  /// Call it after the launch. Under capture, later calls that depend on that launch may then use the memory too.
+  void mark_launched() {
+    if (capture_ != nullptr) {
+      capture_->offer(capture_point(stream_), block_);
     }
   }
 
@@ -64,24 +66,21 @@ public:
   void mark_idle() { block_->pending = false; }
 
 private:
-  struct loan {
-    scratch_pool* pool = nullptr;
-    unsigned long long context_id = 0;
-    loaned_block block;
-
-    loan() = default;
-    loan(loan&&) = default;
-    ~loan() {
-      if (!block.empty()) {
-        pool->give_back(block, context_id);
-      }
-    }
-  };
-
   static std::size_t bytes_of(index_t words) { return static_cast<std::size_t>(words) * sizeof(word); }
 
-  void prepare_in_stream_order() {
-    // Zeroing again before a 32-bit tag can wrap keeps an old word from passing for a new one.
+  void borrow(const context& current, index_t words, const unsigned long long* stream_id) {
+    loan_.pool = &scratch_pool::of(current);
+    loan_.context_id = current.id;
+    loan_.block = loan_.pool->take(words, stream_id);
+    block_ = &loan_.block.front();
+  }
+
+  void take_in_stream_order(const context& current, index_t words) {
+    unsigned long long stream_id = 0;
+    check(cudaStreamGetId(stream_, &stream_id), "argand: the stream is not usable");
+    borrow(current, words, &stream_id);
+    block_->stream_id = stream_id;
+    // Zeroing again before a 31-bit tag can wrap keeps an old word from passing for a new one.
     constexpr std::uint32_t most_uses = 1U << 31U;
     if (block_->uses == 0 || block_->uses == most_uses) {
       check(cudaMemsetAsync(block_->device, 0, bytes_of(block_->words), stream_), "argand: zeroing scratch memory");
@@ -92,9 +91,16 @@ private:
     block_->pending = true;
   }
 
-  // Zeroed now on a stream of its own, so that the graph needs no memset node. Replays go uncounted, so the block
-  // is zeroed again when it comes back.
-  void give_to(cudaGraph_t graph) {
+  // A new block is zeroed now on a stream of its own, so that the graph needs no memset node. Replays go uncounted, so
+  // it is zeroed again when it comes back.
+  void take_for_graph(const context& current, index_t words) {
+    const capture_point point(stream_);
+    capture_ = &capture::at(point);
+    block_ = capture_->reuse(point, words);
+    if (block_ != nullptr) {
+      return;
+    }
+    borrow(current, words, nullptr);
     const relaxed_capture relaxed;
     block_->uses = 0;
     block_->pending = false;
@@ -103,20 +109,13 @@ private:
     const std::unique_ptr<CUstream_st, cudaError_t (*)(cudaStream_t)> owner(side, cudaStreamDestroy);
     check(cudaMemsetAsync(block_->device, 0, bytes_of(block_->words), side), "argand: zeroing scratch memory");
     check(cudaStreamSynchronize(side), "argand: zeroing scratch memory");
-
-    auto owned = std::make_unique<loan>(std::move(loan_));
-    cudaUserObject_t object = nullptr;
-    check(cudaUserObjectCreate(&object, owned.get(), 1, cudaUserObjectNoDestructorSync),
-          "argand: tying scratch memory to the graph");
-    static_cast<void>(owned.release()); // NOLINT(bugprone-unused-return-value): the user object owns it now.
-    const cudaError_t retained = cudaGraphRetainUserObject(graph, object);
-    cudaUserObjectRelease(object);
-    check(retained, "argand: tying scratch memory to the graph");
+    capture_->keep(std::move(loan_));
   }
 
   cudaStream_t stream_;
-  loan loan_;
+  scratch_loan loan_;
   scratch_block* block_ = nullptr;
+  capture* capture_ = nullptr;
 };
 
 /// Calls `launch` with scratch memory, or with null if it needs none, and then waits unless the policy is par_nosync.
@@ -127,6 +126,7 @@ template <class Launch> void with_scratch(const stream& on, index_t words, Launc
   }
   scratch memory(on, words);
   launch(memory.device());
+  memory.mark_launched();
   if (on.waits) {
     on.wait();
     memory.mark_idle();

@@ -65,7 +65,8 @@ public:
     const relaxed_capture relaxed;
     if (!take_if([](const scratch_block& block) { return cudaEventQuery(block.last_use) == cudaSuccess; })) {
       lock.unlock();
-      loan.push_back(allocate(words));
+      // A stream's block serves its later calls too. A graph may need one for each of many branches.
+      loan.push_back(allocate(words, stream_id != nullptr ? 8192 : 64));
     }
     return loan;
   }
@@ -85,8 +86,7 @@ private:
   }
 
   // Sizes are powers of two, so that calls of growing size leave few blocks behind.
-  static scratch_block allocate(index_t words) {
-    constexpr index_t least_words = 8192;
+  static scratch_block allocate(index_t words, index_t least_words) {
     scratch_block block;
     for (block.words = least_words; block.words < words;) {
       block.words *= 2;
@@ -103,6 +103,21 @@ private:
 
   unsigned long long context_id_ = 0;
   std::list<scratch_block> blocks_;
+};
+
+/// Gives its block back when it ends.
+struct scratch_loan {
+  scratch_pool* pool = nullptr;
+  unsigned long long context_id = 0;
+  loaned_block block;
+
+  scratch_loan() = default;
+  scratch_loan(scratch_loan&&) = default;
+  ~scratch_loan() {
+    if (!block.empty()) {
+      pool->give_back(block, context_id);
+    }
+  }
 };
 
 } // namespace argand::detail::gpu

@@ -49,6 +49,11 @@ template <int Pack, int Packs, int Stride, fit Fit> struct slots {
     return evaluate<kernel_t<element>>(*this, [&](int k) { return element(*at(iterator, k)); });
   }
 
+  /// From the `copy` of the iterator's values, if there is one.
+  template <class Iterator> __device__ __forceinline__ auto read(const Iterator& iterator, const char* copy) const {
+    return copy != nullptr ? load<kernel_t<element_t<Iterator>>>(copy) : read(iterator);
+  }
+
   template <class Iterator, class T>
   __device__ __forceinline__ void write(const Iterator& iterator, const batch<T, count>& values) const {
     ARGAND_UNROLL
@@ -61,7 +66,7 @@ template <int Pack, int Packs, int Stride, fit Fit> struct slots {
 
 private:
   template <class Iterator> __device__ __forceinline__ Iterator at(const Iterator& iterator, int k) const {
-    return iterator + static_cast<typename std::iterator_traits<Iterator>::difference_type>(index(k));
+    return iterator + static_cast<difference_t<Iterator>>(index(k));
   }
 
   template <class T, class Byte, class Move>

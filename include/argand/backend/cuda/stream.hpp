@@ -42,21 +42,13 @@ struct stream {
     if (!known_context) {
       static_cast<void>(is_capturing());
       known_context = context::current();
+      require_own_device();
     }
     return *known_context;
   }
 
   /// For the steps of a call that waits once, at its end.
   [[nodiscard]] stream without_waiting() const { return {handle, false, known_capturing, known_context}; }
-
-  [[nodiscard]] cudaGraph_t captured_graph() const {
-    cudaStreamCaptureStatus status{};
-    cudaGraph_t graph = nullptr;
-    check(cudaStreamGetCaptureInfo(handle, &status, nullptr, &graph), "argand: finding the graph under capture");
-    check(status == cudaStreamCaptureStatusActive ? cudaSuccess : cudaErrorStreamCaptureInvalidated,
-          "argand: the graph capture has already failed");
-    return graph;
-  }
 
   /// Refusing before any work is queued leaves the capture intact.
   void require_able_to_wait() const {
@@ -90,6 +82,16 @@ struct stream {
   }
 
 private:
+  /// A stream may be of another context on the same device, such as a green one.
+  void require_own_device() const {
+    static auto* const get_context = driver_function<decltype(cuStreamGetCtx)>("cuStreamGetCtx");
+    CUcontext owner = nullptr;
+    check(get_context(handle, &owner), "argand: the stream is not usable");
+    if (owner != known_context->handle && device_of(owner) != device_of(known_context->handle)) {
+      refuse("the stream is of another device than the current one; call cudaSetDevice first");
+    }
+  }
+
   /// What stream 0 means depends on how the caller's file is compiled, and the driver cannot know that.
   __attribute__((always_inline)) static cudaStream_t named(cudaStream_t given) {
 #ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM

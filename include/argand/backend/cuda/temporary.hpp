@@ -9,11 +9,23 @@
 
 namespace argand::detail::gpu {
 
-/// Allocated and freed in stream order, so nothing waits and a graph can capture it.
+/// Allocated and freed in stream order, so nothing waits and a graph can capture it. A device with no memory pools
+/// cannot do that, and waits.
 inline std::shared_ptr<char> allocate_on(const stream& on, index_t size) {
+  constexpr const char* what = "argand: allocating temporary memory";
   char* bytes = nullptr;
-  check(cudaMallocAsync(&bytes, static_cast<std::size_t>(size), on.handle), "argand: allocating temporary memory");
-  return {bytes, [handle = on.handle](char* memory) { cudaFreeAsync(memory, handle); }};
+  if (device_attribute(cudaDevAttrMemoryPoolsSupported) != 0) {
+    check(cudaMallocAsync(&bytes, static_cast<std::size_t>(size), on.handle), what);
+    return {bytes, [handle = on.handle](char* memory) { cudaFreeAsync(memory, handle); }};
+  }
+  if (on.is_capturing()) {
+    refuse("this call needs temporary memory, which a graph cannot have on a device with no memory pools");
+  }
+  check(cudaMalloc(&bytes, static_cast<std::size_t>(size)), what);
+  return {bytes, [handle = on.handle](char* memory) {
+            cudaStreamSynchronize(handle);
+            cudaFree(memory);
+          }};
 }
 
 /// From the policy's allocator, for a call that waits. It is returned once the stream is idle, after an error too.

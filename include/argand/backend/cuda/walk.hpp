@@ -2,6 +2,7 @@
 // so it is done here on the host, and the kernel only follows the plan.
 #pragma once
 
+#include <argand/backend/cuda/build.hpp>
 #include <argand/tensor/dimensions.hpp>
 
 #include <array>

@@ -7,17 +7,17 @@
 
 namespace argand::detail::host {
 
-/// Up to `widest_group` results are too few to share among threads, which take slices of the axis instead. Those depend
-/// on the shape alone, so no result depends on the number of threads.
+/// Takes up to `widest_group` results from `first` on. They are too few to share among threads, which take slices of
+/// the axis instead. Those depend on the shape alone, so no result depends on the number of threads.
 template <class Policy, int Operands, int Capacity, class Source, class Accumulator, class Sink>
-void reduce_in_slices(Policy& policy, const segments<Operands, Capacity>& shape, const Source& source,
+void reduce_in_slices(Policy& policy, const segments<Operands, Capacity>& shape, index_t first, const Source& source,
                       const Accumulator& accumulator, const Sink& sink) {
   using state = typename Accumulator::state;
   const index_space<Operands, Capacity> places(shape.kept);
-  const index_t count = places.size;
+  const index_t count = smaller(places.size - first, widest_group);
   offsets<Operands> starts[widest_group];
   for (index_t i = 0; i < count; ++i) {
-    starts[i] = places.at(i);
+    starts[i] = places.at(first + i);
   }
   constexpr index_t most_slices = 256;
   const index_t length = larger(divide_up(least_reduce_part, count), shape.axis.extent / most_slices);

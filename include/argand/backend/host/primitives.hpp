@@ -73,23 +73,40 @@ auto reduce(Policy& policy, index_t n, const Source& source, const Accumulator& 
   return merge_all(state_of);
 }
 
-/// One pass on one thread: a parallel scan would read the input twice, and memory is what limits it.
+/// One pass on one thread: a parallel scan would read the input twice, and memory is what limits it. Each chunk of a
+/// long input is also summed by itself, and the next one starts from the merge of those sums.
 template <scan_kind Kind, class Source, class Accumulator, class Sink>
 void scan(index_t n, Source source, Accumulator accumulator, Sink sink) {
-  auto before = accumulator.initial();
-  const auto scan_slots = [&](const auto& batch_slots) __attribute__((always_inline)) {
-    sink.store(batch_slots, scan_batch<Kind>(accumulator, before, batch_slots, source.fetch(batch_slots)));
-  };
-  index_t first = 0;
-  for (; n - first >= largest_batch; first += largest_batch) {
-    scan_slots(slots<largest_batch, true>{first});
-  }
-  // Whole batches of fewer elements cost less than a partial one.
-  for (; n - first >= 4; first += 4) {
-    scan_slots(slots<4, true>{first});
-  }
-  for (; first < n; ++first) {
-    scan_slots(slots<1, true>{first});
+  const chunks parts(n, longest_chain);
+  auto before_chunk = accumulator.initial();
+  for (index_t part = 0;; ++part) {
+    const index_t end = parts.end(part);
+    auto before = before_chunk;
+    auto of_chunk = accumulator.identity();
+    const auto advance = [&](const auto& total) __attribute__((always_inline)) {
+      accumulator.add(before, lone_slot{}, total);
+      if (end < n) {
+        accumulator.add(of_chunk, lone_slot{}, total);
+      }
+    };
+    const auto scan_slots = [&](const auto& batch_slots) __attribute__((always_inline)) {
+      sink.store(batch_slots, scan_batch<Kind>(accumulator, before, batch_slots, source.fetch(batch_slots), advance));
+    };
+    index_t first = parts.begin(part);
+    for (; end - first >= largest_batch; first += largest_batch) {
+      scan_slots(slots<largest_batch, true>{first});
+    }
+    // Whole batches of fewer elements cost less than a partial one.
+    for (; end - first >= 4; first += 4) {
+      scan_slots(slots<4, true>{first});
+    }
+    for (; first < end; ++first) {
+      scan_slots(slots<1, true>{first});
+    }
+    if (end == n) {
+      return;
+    }
+    before_chunk = accumulator.merge(before_chunk, of_chunk);
   }
 }
 

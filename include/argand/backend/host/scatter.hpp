@@ -12,7 +12,7 @@ namespace argand::detail::host {
 /// is within 4 eps.
 inline constexpr std::uint8_t most_plain_additions = 6;
 
-template <class Values, class Indices, class T> class scatter {
+template <class Sum, class Values, class Indices, class T> class scatter {
 public:
   scatter(index_t n, const Values& values, const Indices& indices, const bins<T>& target)
       : n_(n), values_(values), indices_(indices), target_(target) {}
@@ -28,7 +28,7 @@ public:
 
   [[nodiscard]] index_t add_within_bound() const {
     // An output narrower than the values might overflow on the way.
-    if (is_same_v<working_t<T>, working_t<sum>> && n_ / 4 < target_.count) {
+    if ((is_same_v<working_t<T>, working_t<sum>> || std::is_integral_v<T>) && n_ / 4 < target_.count) {
       if (const auto counted = count_additions(); counted.excess.size() <= most_excess()) {
         return add_all_but_excess_plainly(counted);
       }
@@ -43,8 +43,10 @@ public:
   }
 
 private:
-  using sum = common_t<T, typename Values::value_type>;
-  using compensated_sum = decltype(host::fastest_form(sum_accumulator<sum>{}));
+  using sum = Sum;
+  // A compensated sum in float keeps the bound for only about 2^24 additions.
+  using compensated_sum = decltype(host::fastest_form(
+      sum_accumulator<common_t<sum, conditional_t<std::is_integral_v<sum>, sum, double>>>{}));
 
   struct tally {
     std::vector<index_t> excess; ///< The positions of values whose bins have had their plain additions.
@@ -158,9 +160,9 @@ private:
   bins<T> target_;
 };
 
-template <bool Repeatable, class Values, class Indices, class T>
+template <bool Repeatable, class Sum, class Values, class Indices, class T>
 void scatter_add(index_t n, const Values& values, const Indices& indices, const bins<T>& target) {
-  const scatter<Values, Indices, T> work(n, values, indices, target);
+  const scatter<Sum, Values, Indices, T> work(n, values, indices, target);
   index_t rejected = 0;
   if constexpr (Repeatable) {
     rejected = work.add_within_bound();

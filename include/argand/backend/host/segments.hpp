@@ -60,8 +60,11 @@ void reduce_segments(Policy& policy, const segments<Operands, Capacity>& shape, 
                      const Accumulator& accumulator, const Sink& sink) {
   const dimension<Operands> axis = shape.axis;
   const index_t elements = checked_product(shape.kept.size(), axis.extent);
-  if (shape.kept.size() <= widest_group && elements > most_for_one_thread) {
-    return host::reduce_in_slices(policy, shape, source, host::fastest_form(accumulator), sink);
+  if ((shape.kept.size() <= widest_group && elements > most_for_one_thread) || axis.extent > longest_chain) {
+    for (index_t first = 0; first < shape.kept.size(); first += widest_group) {
+      host::reduce_in_slices(policy, shape, first, source, host::fastest_form(accumulator), sink);
+    }
+    return;
   }
   // A sum along an axis starts from zero, as `longest_plain_sum` assumes.
   const bool is_short = axis.extent <= longest_plain_sum;

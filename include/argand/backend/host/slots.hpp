@@ -77,6 +77,14 @@ template <int Count, bool Whole> struct slots {
     };
   }
 
+  /// From the `copy` of the iterator's values, if there is one.
+  template <class Iterator> auto read(const Iterator& iterator, const char* copy) const {
+    using T = kernel_t<element_t<Iterator>>;
+    return [direct = read(iterator), copy, start = first](int k) -> T {
+      return copy != nullptr ? load_element<T>(copy + (start + k) * index_t{sizeof(T)}) : direct(k);
+    };
+  }
+
   template <class Iterator, class T> void write(const Iterator& iterator, const batch<T, Count>& values) const {
     for (int k = 0; k < Count && holds(k); ++k) {
       *detail::advanced(iterator, index(k)) = values(k);

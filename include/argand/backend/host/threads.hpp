@@ -33,6 +33,9 @@ struct chunks {
   [[nodiscard]] index_t end(index_t chunk) const { return smaller(n, (chunk + 1) * length); }
 };
 
+/// A compensated sum in float loses about 2^-48 of itself with each batch, so a longer run of elements is cut up.
+inline constexpr index_t longest_chain = index_t{1} << 24;
+
 inline constexpr index_t least_map_part = 256;
 inline constexpr index_t least_reduce_part = 2048;
 

@@ -16,8 +16,8 @@ template <class R> ARGAND_RARE cartesian<R> rare_sign(cartesian<R> z) {
     return {not_a_number<R>(), not_a_number<R>()};
   }
   if (is_infinite(z)) {
-    return direction_of(
-        cartesian<R>{copy_sign(is_infinite(z.re) ? R{1} : R{0}, z.re), copy_sign(is_infinite(z.im) ? R{1} : R{0}, z.im)});
+    return direction_of(cartesian<R>{copy_sign(is_infinite(z.re) ? R{1} : R{0}, z.re),
+                                     copy_sign(is_infinite(z.im) ? R{1} : R{0}, z.im)});
   }
   return is_zero(z) ? z : direction_of(scaled(z, -exponent_of(z)));
 }
