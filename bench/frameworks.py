@@ -1,17 +1,33 @@
 """Times whichever of PyTorch, CuPy and JAX are installed on the tensor rows, whose names give the shapes."""
 
+import functools
 import importlib
 import importlib.util
 import math
+import multiprocessing
 import os
 import statistics
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterable
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import Any
+from threading import Barrier, Lock
+from typing import Any, NamedTuple
 
-Key = tuple[str, str, int]
 Shape = tuple[int, ...]
+
+FAMILIES = ("axes", "broadcasts")
+LEAST_ELEMENTS = 10**7
+"""On fewer, a framework's time is that of Python."""
+
+
+class Key(NamedTuple):
+    family: str
+    op: str
+    kind: str
+    n: int
+    way: str
 
 
 @dataclass
@@ -19,8 +35,8 @@ class Framework:
     name: str
     module: Any
     random: Callable[[int, str], Any]
-    prepare: Callable[[Callable[..., Any]], Callable[..., Any]]
-    """Turns a function of arrays into one that returns when its result is ready."""
+    compile: Callable[[Callable[..., Any]], Callable[..., Any]]
+    wait: Callable[[Any], Any]
     contiguous: Callable[[Any], Any]
     """A row-major copy, even of an array that is row-major already."""
 
@@ -31,7 +47,8 @@ def pytorch() -> Framework:
         "PyTorch",
         torch,
         lambda n, kind: torch.randn(n, dtype=getattr(torch, kind), device="cuda"),
-        lambda work: lambda *arrays: (work(*arrays), torch.cuda.synchronize()),
+        lambda work: work,
+        lambda _: torch.cuda.synchronize(),
         lambda array: array.clone(memory_format=torch.contiguous_format),
     )
 
@@ -42,7 +59,8 @@ def cupy() -> Framework:
         "CuPy",
         cp,
         lambda n, kind: cp.random.rand(2 * n).view("complex128").astype(kind),
-        lambda work: lambda *arrays: (work(*arrays), cp.cuda.runtime.deviceSynchronize()),
+        lambda work: work,
+        lambda _: cp.cuda.runtime.deviceSynchronize(),
         lambda array: array.copy(order="C"),
     )
 
@@ -51,16 +69,12 @@ def jax() -> Framework:
     os.environ["XLA_PYTHON_CLIENT_PREALLOCATE"] = "false"
     library = importlib.import_module("jax")
     library.config.update("jax_enable_x64", True)
-
-    def prepare(work: Callable[..., Any]) -> Callable[..., Any]:
-        compiled = library.jit(work)
-        return lambda *arrays: compiled(*arrays).block_until_ready()
-
     return Framework(
         "JAX",
         library.numpy,
         lambda n, kind: library.random.normal(library.random.key(1), (n,), dtype=kind),
-        prepare,
+        library.jit,
+        library.block_until_ready,
         lambda array: array,
     )
 
@@ -87,38 +101,54 @@ def work_for(peer: Framework, op: str, shapes: list[Shape]) -> tuple[Callable[..
     return known[op]
 
 
-def median_microseconds(run: Callable[..., Any], arrays: list[Any]) -> float:
-    run(*arrays)
-    times: list[float] = []
-    while sum(times) < 0.01:
+def median_microseconds(peer: Framework, run: Callable[[], Any], calls: int) -> float:
+    """Of each of `calls` that share one wait."""
+    times = []
+    for _ in range(5):
         start = time.perf_counter()
-        run(*arrays)
+        for _ in range(calls - 1):
+            run()
+        peer.wait(run())
         times.append(time.perf_counter() - start)
-    return statistics.median(times) * 1e6
+    return statistics.median(times) * 1e6 / calls
 
 
-def measure(keys: Iterable[Key]) -> dict[Key, dict[str, float]]:
-    ops = (
-        "reduce_axis",
-        "dotc_axis",
-        "argmax_axis",
-        "multiply_by_row",
-        "multiply_by_column",
-        "crop",
-        "transpose",
-        "reverse_axes",
-        "kron",
-    )
-    times: dict[Key, dict[str, float]] = {key: {} for key in keys if key[0].split()[0] in ops}
-    for package, load in (("torch", pytorch), ("cupy", cupy), ("jax", jax)):
-        if not times or importlib.util.find_spec(package) is None:
-            continue
-        peer = load()
-        values = {kind: peer.random(1 << 27, name) for kind, name in (("c64", "complex64"), ("c128", "complex128"))}
-        for (name, kind, n), row in times.items():
-            op, *patterns = name.split()
-            work, shapes = work_for(peer, op, [resolved(pattern, n) for pattern in patterns])
-            # A second input is a copy, so that it is read from memory of its own.
-            arrays = [values[kind][: math.prod(shape)].reshape(shape) for shape in shapes]
-            row[peer.name] = median_microseconds(peer.prepare(work), [arrays[0], *(x + 0 for x in arrays[1:])])
+def times_of(load: Callable[[], Framework], keys: list[Key], all_warm: Barrier, turn: Lock) -> list[tuple[Key, str, float]]:
+    """Each framework has a process. They compile side by side, and then take turns on the GPU."""
+    peer = load()
+    values = {kind: peer.random(1 << 27, name) for kind, name in (("c64", "complex64"), ("c128", "complex128"))}
+
+    def warmed(key: Key, compiled: Callable[..., Any] | None = None) -> tuple[Callable[..., Any], list[Any]]:
+        op, *patterns = key.op.split()
+        work, shapes = work_for(peer, op, [resolved(pattern, key.n) for pattern in patterns])
+        first, *others = (values[key.kind][: math.prod(shape)].reshape(shape) for shape in shapes)
+        arrays = [first, *(x + 0 for x in others)]  # A second input is read from memory of its own.
+        compiled = compiled or peer.compile(work)
+        peer.wait(compiled(*arrays))
+        return compiled, arrays
+
+    with ThreadPoolExecutor(3) as threads:
+        functions = list(threads.map(lambda key: warmed(key)[0], keys))
+    all_warm.wait()
+    times = []
+    with turn:
+        for key, function in zip(keys, functions, strict=True):
+            run = functools.partial(function, *warmed(key, function)[1])
+            times.append((key, peer.name, median_microseconds(peer, run, 1)))
+            times.append((key._replace(way="queued"), peer.name, median_microseconds(peer, run, 2)))
+    return times
+
+
+def measure(rows: Iterable[Key]) -> dict[Key, dict[str, float]]:
+    keys = [key for key in rows if key.family in FAMILIES and key.n >= LEAST_ELEMENTS and key.way == "waiting"]
+    loads = [
+        load for name, load in (("torch", pytorch), ("cupy", cupy), ("jax", jax)) if importlib.util.find_spec(name)
+    ]
+    times: dict[Key, dict[str, float]] = defaultdict(dict)
+    if keys and loads:
+        with multiprocessing.Manager() as shared, ProcessPoolExecutor(len(loads)) as processes:
+            all_warm, turn = shared.Barrier(len(loads), timeout=120), shared.Lock()
+            for job in [processes.submit(times_of, load, keys, all_warm, turn) for load in loads]:
+                for key, name, microseconds in job.result():
+                    times[key][name] = microseconds
     return times

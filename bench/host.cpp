@@ -79,10 +79,11 @@ void add(const std::string& op, const Ours& ours, const Theirs& theirs) {
       }
       for (const int side : {0, 1}) {
         std::sort(times[side].begin(), times[side].end());
-        state.counters[side == 0 ? "us:argand" : "us:Thrust"] = times[side][times[side].size() / 2];
+        state.counters[side == 0 ? "us:waiting:argand" : "us:waiting:Thrust"] = times[side][times[side].size() / 2];
       }
     };
-    benchmark::RegisterBenchmark((op + (sizeof(Z) == 8 ? "/c64/" : "/c128/") + std::to_string(n)).c_str(), time)
+    benchmark::RegisterBenchmark(("host/" + op + (sizeof(Z) == 8 ? "/c64/" : "/c128/") + std::to_string(n)).c_str(),
+                                 time)
         ->Iterations(8);
   }
 }

@@ -4,13 +4,12 @@ add_library(math_bench_support STATIC ${math_tests}/reference.cpp ${math_tests}/
 target_include_directories(math_bench_support PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(math_bench_support PUBLIC argand_development)
 
-target_sources(argand_bench PRIVATE rows.cu)
-target_link_libraries(argand_bench PRIVATE math_bench_support)
-
 find_package(Threads REQUIRED)
 add_executable(math_accuracy EXCLUDE_FROM_ALL accuracy_table.cu fast_math.cu)
 add_executable(math_in_registers EXCLUDE_FROM_ALL in_registers.cu)
 add_executable(math_on_host EXCLUDE_FROM_ALL on_host.cpp)
+target_link_libraries(math_accuracy PRIVATE newest_cccl)
+target_link_libraries(math_in_registers PRIVATE newest_cccl)
 set_source_files_properties(fast_math.cu PROPERTIES COMPILE_OPTIONS --use_fast_math)
 
 # run_math_accuracy and its like write bench/results/<program>.csv, and then the tables in docs/math.md.

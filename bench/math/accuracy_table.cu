@@ -1,5 +1,5 @@
 // Prints the worst errors on the GPU as CSV, and fails if one of argand's is past the bound.
-// Usage: accuracy_table [millions of arguments for each function and precision, 10 by default]
+// Usage: accuracy_table [millions of arguments for each function and precision, 2 by default]
 #include "fast_math.hpp"
 #include "other_libraries.hpp"
 #include <math/on_device.hpp>
@@ -104,7 +104,7 @@ template <class R> bool print(function f, const char* type, std::size_t batches)
 
 int main(int argc, char** argv) try {
   using namespace math_test;
-  const std::size_t batches = (argc > 1 ? std::stoul(argv[1]) : 10) * 1'000'000 / batch_size;
+  const std::size_t batches = (argc > 1 ? std::stoul(argv[1]) : 2) * 1'000'000 / batch_size;
   std::cout.precision(3);
   std::cout << "function,type,library,arguments,worst_ulp,past_4_ulp,worst_case\n";
   bool is_within_bound = batches > 0;

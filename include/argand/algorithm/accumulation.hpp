@@ -36,8 +36,12 @@ accumulation<Result, Source, Accumulator> accumulation_of(Source source, Accumul
   return {source, accumulator};
 }
 
+// A struct, since nvcc 12.2 confuses an alias of a decltype with another.
+template <class Value, class Init, class Output, class Operator> struct types_of_sum {
+  using type = decltype(sum_types_of<Value, Init, Output, is_plus<Operator, Value>()>());
+};
 template <class Value, class Init, class Output, class Operator>
-using types_for = decltype(sum_types_of<Value, Init, Output, is_plus<Operator, Value>()>());
+using types_for = typename types_of_sum<Value, Init, Output, Operator>::type;
 
 /// The accumulator in T for an operator on `Value`s and, if given, an initial value. A sum of numbers is compensated.
 template <class T, class Value, class Backend, class Operator, class... Init>

@@ -1,15 +1,12 @@
-// Rows for the three workloads, each beside the same steps in stock Thrust, CUB and cuBLAS: whole, and without cuFFT.
-#include <peers.hpp>
+// The three example workloads, each beside the same steps in stock Thrust and CUB: whole, and without cuFFT.
+#include <rows/fused_peers.hpp>
 
 #include <mri.hpp>
 #include <quantum.hpp>
 #include <radar.hpp>
 
-#include <cub/device/device_scan.cuh>
 #include <cub/device/device_segmented_reduce.cuh>
-#include <thrust/inner_product.h>
 #include <thrust/tabulate.h>
-#include <thrust/transform.h>
 
 namespace bench {
 namespace {
@@ -30,48 +27,44 @@ struct turn {
   }
 };
 
-quantum::outcome measure_with_peers(const quantum::memory& m, std::uint64_t seed) {
-  arena memory;
-  const auto policy = thrust::cuda::par_nosync(memory);
+struct scaled {
+  const double* squared_norm;
+  __device__ cuDoubleComplex operator()(cuDoubleComplex z) const { return z * rsqrt(*squared_norm); }
+};
+
+void measure_with_peers(const quantum::memory& m, std::uint64_t seed, call how) {
+  const auto policy = thrust::cuda::par_nosync.on(how.stream);
   const thrust::counting_iterator<index_t> index(0);
   const int n = static_cast<int>(m.states);
   const auto probabilities = thrust::make_transform_iterator(m.psi, squared_modulus<cuDoubleComplex>{});
+  auto* const result = result_of<quantum::outcome>(how);
   thrust::tabulate(policy, m.psi, m.psi + n, quantum::packet{1.0 / n});
-  const double factor = 1 / std::sqrt(cub_sum<double>(probabilities, n));
-  check(cublasZdscal(blas(), n, &factor, m.psi, 1));
+  check(cub_sum(probabilities, n, m.cumulative, how));
+  thrust::transform(policy, m.psi, m.psi + n, m.psi, cuda::proclaim_copyable_arguments(scaled{m.cumulative}));
   thrust::transform(policy, m.psi, m.psi + n, index, m.psi, turn{});
-  quantum::outcome result{};
-  result.overlap = thrust::inner_product(policy, m.phi, m.phi + n, m.psi, cuDoubleComplex{}, thrust::plus<>{},
-                                         conjugate_product<cuDoubleComplex>{});
-  result.parity =
-      thrust::inner_product(policy, m.psi, m.psi + n, index, 0.0, thrust::plus<>{}, quantum::signed_probability{});
+  check(cub_sum(products_of(m.phi, m.psi, conjugate_product<cuDoubleComplex>{}), n, &result->overlap, how));
+  check(cub_sum(products_of(m.psi, index, quantum::signed_probability{}), n, &result->parity, how));
   thrust::transform(policy, m.psi, m.psi + n, index, m.psi, quantum::keep_even{});
   std::size_t bytes = peer_scratch_bytes;
-  check(cub::DeviceScan::InclusiveSum(peer_scratch(), bytes, probabilities, m.cumulative, n));
-  result.even = read(m.cumulative + n - 1);
-  const auto draws = thrust::make_transform_iterator(index, quantum::draw{seed, result.even});
-  thrust::upper_bound(thrust::device, m.cumulative, m.cumulative + n - 1, draws, draws + m.shots, m.samples);
-  return result;
+  check(cub::DeviceScan::InclusiveSum(peer_scratch(), bytes, probabilities, m.cumulative, n, how.stream));
+  check(cudaMemcpyAsync(&result->even, m.cumulative + n - 1, sizeof(double), cudaMemcpyDefault, how.stream));
+  const auto shots = thrust::make_transform_iterator(index, quantum::draw{seed, m.cumulative + n - 1});
+  thrust::upper_bound(policy, m.cumulative, m.cumulative + n - 1, shots, shots + m.shots, m.samples);
 }
 
 row quantum_row(index_t n) {
   constexpr index_t shots = 1000;
-  const buffer<cuDoubleComplex> states(2 * n);
-  const buffer<double> cumulative(n);
-  const buffer<index_t> samples(shots);
-  argand::fill(thrust::device, states.get() + n, states.get() + 2 * n, 1);
-  argand::phase_ramp(thrust::device, states.get() + n, states.get() + 2 * n, 0, quantum::turns_per_state);
-  const auto memory = [=] {
-    return quantum::memory{states.get(), states.get() + n, cumulative.get(), n, samples.get(), shots};
+  const auto data = arrays_of<cuDoubleComplex>();
+  double* const cumulative = &data.spare->x;
+  const quantum::memory memory{data.out, data.x, cumulative, n, reinterpret_cast<index_t*>(cumulative + n), shots};
+  const auto our = [=](auto policy) {
+    *result_of<quantum::outcome>({nullptr, true}) = quantum::measure(policy, memory, 1);
   };
-  const auto ours = [=] { return quantum::measure(thrust::device, memory(), 1); };
-  const auto theirs = [=] { return measure_with_peers(memory(), 1); };
-  return {bytes_in<cuDoubleComplex>(12.5, n), {{"argand", ours}, {"Thrust, CUB and cuBLAS", theirs}}, [=] {
-            const auto a = ours();
-            const auto b = theirs();
-            return argand::abs(a.overlap / b.overlap - 1) < 1e-6 && std::abs(a.even - b.even) < 1e-9 &&
-                   std::abs(a.parity - b.parity) < 1e-9;
-          }};
+  constexpr double peer_ulps = 1e9; // Its phase is a rounded product.
+  return writing_row<double>(
+      moving<double>(16 * n, 9 * n),
+      {only_waiting(ours(our)), peer(versioned("CUB"), [=](call how) { measure_with_peers(memory, 1, how); })}, nullptr,
+      4, peer_ulps);
 }
 
 struct combine_coils {
@@ -108,7 +101,7 @@ struct apply_mask {
   __device__ cuComplex operator()(cuComplex z, unsigned i) const { return z * mask[i / width % lines]; }
 };
 
-void iterate_with_peers(const mri::reconstruction& scan, const any_fft& transform) {
+void iterate_with_peers(const mri::reconstruction& scan, const any_fft& transform, call how) {
   const auto policy = thrust::cuda::par_nosync.on(scan.stream);
   const auto n = static_cast<unsigned>(scan.n);
   const thrust::counting_iterator<unsigned> index(0);
@@ -121,12 +114,8 @@ void iterate_with_peers(const mri::reconstruction& scan, const any_fft& transfor
       apply_mask{scan.mask.get(), static_cast<unsigned>(scan.size.width), static_cast<unsigned>(scan.lines)});
   transform(work, CUFFT_INVERSE);
   thrust::tabulate(policy, scan.q.get(), scan.q.get() + n, combine_coils{scan.maps.get(), work, n});
-  check(cublasCdotc(blas_on_device(scan.stream), static_cast<int>(n), scan.p.get(), 1, scan.q.get(), 1, &s->pq));
-  thrust::transform(policy, scan.r.get(), scan.r.get() + n, scan.q.get(), scan.r.get(), mri::step_residual{s});
-  std::size_t bytes = peer_scratch_bytes;
-  check(cub::DeviceReduce::Sum(peer_scratch(), bytes,
-                               thrust::make_transform_iterator(scan.r.get(), squared_modulus<cuComplex>{}), &s->next_rr,
-                               n, scan.stream));
+  check(cub_sum(products_of(scan.p.get(), scan.q.get(), conjugate_product<cuComplex>{}), n, &s->pq, how));
+  step_and_sum_norms(true, scan.r.get(), scan.q.get(), n, mri::step_residual{s}, &s->next_rr, how);
   const auto xpr = thrust::make_zip_iterator(scan.x.get(), scan.p.get(), scan.r.get());
   thrust::transform(policy, xpr, xpr + n, thrust::make_zip_iterator(scan.x.get(), scan.p.get()),
                     mri::step_image_and_direction{s});
@@ -135,23 +124,17 @@ void iterate_with_peers(const mri::reconstruction& scan, const any_fft& transfor
 
 /// With cuFFT, the floor counts one read and one write for each transform.
 row mri_row(index_t n, bool with_fft) {
-  const mri::reconstruction scan{{128, 256, 256}, graph_stream()};
+  const mri::reconstruction scan{{128, 256, 256}, stream()};
   const auto plan = std::make_shared<example::fft>(std::vector<int>{128, 256, 256}, mri::coils, scan.stream);
   const any_fft transform =
       with_fft ? any_fft([=](cuComplex* data, int direction) { (*plan)(data, direction); }) : no_fft;
-  const auto ours = graph_of([=](cudaStream_t) { scan.iterate(transform); });
-  const auto theirs = graph_of([=](cudaStream_t) { iterate_with_peers(scan, transform); });
-  return {bytes_in<cuComplex>(mri::coils * (with_fft ? 10 : 6) + 12, n),
-          {{"argand", ours}, {"Thrust, CUB and cuBLAS", theirs}},
-          [=] {
-            const auto error_after = [&](const std::function<void()>& iterate) {
-              scan.start(*plan);
-              iterate();
-              iterate();
-              return scan.error();
-            };
-            return std::abs(error_after(ours) / error_after(theirs) - 1) < 1e-3F;
-          }};
+  const index_t passes = mri::coils * (with_fft ? 2 : 0);
+  row made = writing_row(moving<cuComplex>((4 * mri::coils + 8 + passes) * n, (2 * mri::coils + 4 + passes) * n),
+                         {in_toolkit_build(peer("argand", [=](call /*how*/) { scan.iterate(transform); })),
+                          peer(versioned("CUB"), [=](call how) { iterate_with_peers(scan, transform, how); })},
+                         scan.p.get(), n, 1024);
+  made.reset = [=] { scan.start(*plan); };
+  return made;
 }
 
 struct chip_start {
@@ -172,13 +155,12 @@ struct key_of {
 };
 
 void find_peaks_with_peers(const radar::correlator& images, const any_fft& transform) {
-  arena memory;
   const auto policy = thrust::cuda::par_nosync.on(images.stream);
   const int pairs = static_cast<int>(images.pairs);
   const auto starts = thrust::make_transform_iterator(thrust::counting_iterator<int>(0), chip_start{});
   cuComplex* const first = images.work.get();
   cuComplex* const second = first + pairs * radar::pixels;
-  auto* const peaks = memory.take<cub::KeyValuePair<int, float>>(pairs);
+  auto* const peaks = reinterpret_cast<cub::KeyValuePair<int, float>*>(arrays_of<cuComplex>().spare);
   std::size_t bytes = peer_scratch_bytes;
   check(cub::DeviceSegmentedReduce::Reduce(peer_scratch(), bytes, images.chips.get(), images.sums.get(),
                                            2 * images.pairs, starts, starts + 1, thrust::plus<>{}, cuComplex{},
@@ -194,33 +176,28 @@ void find_peaks_with_peers(const radar::correlator& images, const any_fft& trans
                                            thrust::make_transform_iterator(first, squared_modulus<cuComplex>{}), peaks,
                                            pairs, starts, starts + 1, images.stream));
   thrust::transform(policy, peaks, peaks + pairs, images.peaks.get(), key_of{});
-  wait(images.stream);
 }
 
 row radar_row(index_t n, bool with_fft) {
-  const radar::correlator images{n / radar::pixels, graph_stream()};
+  const radar::correlator images{n / radar::pixels, stream()};
   images.acquire();
   const auto plan = std::make_shared<example::fft>(std::vector<int>{radar::side, radar::side},
                                                    static_cast<int>(images.pairs), images.stream);
-  const any_fft whole = [=](cuComplex* data, int direction) { (*plan)(data, direction); };
-  const any_fft transform = with_fft ? whole : no_fft;
-  return {bytes_in<cuComplex>(with_fft ? 16 : 10, n),
-          {{"argand", [=] { images.find_peaks(transform); }},
-           {"Thrust and CUB", [=] { find_peaks_with_peers(images, transform); }}},
-          [=] {
-            images.find_peaks(whole);
-            const index_t ours = images.count_recovered();
-            find_peaks_with_peers(images, whole);
-            return ours == images.pairs && images.count_recovered() == images.pairs;
-          }};
+  const any_fft transform =
+      with_fft ? any_fft([=](cuComplex* data, int direction) { (*plan)(data, direction); }) : no_fft;
+  const index_t passes = with_fft ? 3 : 0;
+  return writing_row(moving<cuComplex>((7 + passes) * n, (3 + passes) * n),
+                     {in_toolkit_build({"argand", [=](call /*how*/) { images.find_peaks(transform); }, false}),
+                      peer(versioned("CUB"), [=](call /*how*/) { find_peaks_with_peers(images, transform); })},
+                     images.peaks.get(), images.pairs);
 }
 
-const rows registered([] {
-  add_rows("workload quantum", "c128", {index_t{1} << 28}, quantum_row);
+family registered("workloads", [](family& rows) {
+  rows.add("quantum", "c128", {most_elements}, quantum_row);
   for (const bool with_fft : {false, true}) {
     const std::string part = with_fft ? " whole" : " outside cuFFT";
-    add_rows("workload MRI iteration" + part, "c64", {1 << 23}, [=](index_t n) { return mri_row(n, with_fft); });
-    add_rows("workload radar" + part, "c64", {4096 * radar::pixels}, [=](index_t n) { return radar_row(n, with_fft); });
+    rows.add("MRI iteration" + part, "c64", {1 << 23}, [=](index_t n) { return mri_row(n, with_fft); });
+    rows.add("radar" + part, "c64", {4096 * radar::pixels}, [=](index_t n) { return radar_row(n, with_fft); });
   }
 });
 
