@@ -18,6 +18,8 @@ from typing import Any, NamedTuple
 Shape = tuple[int, ...]
 
 FAMILIES = ("axes", "broadcasts")
+VIEWS = ("fftshift", "roll", "windowed_product", "plus_transpose", "permute")
+MOST_AXES = 12
 LEAST_ELEMENTS = 10**7
 """On fewer, a framework's time is that of Python."""
 
@@ -97,6 +99,11 @@ def work_for(peer: Framework, op: str, shapes: list[Shape]) -> tuple[Callable[..
         "transpose": (lambda x: peer.contiguous(x.T), [first]),
         "reverse_axes": (lambda x: peer.contiguous(x.swapaxes(0, 2)), [first]),
         "kron": (peer.module.kron, shapes),
+        "fftshift": (peer.module.fft.fftshift, [first]),
+        "roll": (lambda x: peer.module.roll(x, 7, 1), [first]),
+        "windowed_product": (lambda x, y, z: x * y.conj() * z, [first, first, (first[1],)]),
+        "plus_transpose": (lambda x, y: x + y.T, [first, first[::-1]]),
+        "permute": (lambda x: peer.contiguous(peer.module.moveaxis(x, shapes[1], tuple(range(len(first))))), [first]),
     }
     return known[op]
 
@@ -113,7 +120,9 @@ def median_microseconds(peer: Framework, run: Callable[[], Any], calls: int) -> 
     return statistics.median(times) * 1e6 / calls
 
 
-def times_of(load: Callable[[], Framework], keys: list[Key], all_warm: Barrier, turn: Lock) -> list[tuple[Key, str, float]]:
+def times_of(
+    load: Callable[[], Framework], keys: list[Key], all_warm: Barrier, turn: Lock
+) -> list[tuple[Key, str, float]]:
     """Each framework has a process. They compile side by side, and then take turns on the GPU."""
     peer = load()
     values = {kind: peer.random(1 << 27, name) for kind, name in (("c64", "complex64"), ("c128", "complex128"))}
@@ -139,8 +148,14 @@ def times_of(load: Callable[[], Framework], keys: list[Key], all_warm: Barrier, 
     return times
 
 
+def has_peers(key: Key) -> bool:
+    op, *patterns = key.op.split()
+    is_known = key.family in FAMILIES or (op in VIEWS and patterns[0].count("x") < MOST_AXES)
+    return is_known and key.n >= LEAST_ELEMENTS and key.way == "waiting"
+
+
 def measure(rows: Iterable[Key]) -> dict[Key, dict[str, float]]:
-    keys = [key for key in rows if key.family in FAMILIES and key.n >= LEAST_ELEMENTS and key.way == "waiting"]
+    keys = list(filter(has_peers, rows))
     loads = [
         load for name, load in (("torch", pytorch), ("cupy", cupy), ("jax", jax)) if importlib.util.find_spec(name)
     ]

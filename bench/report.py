@@ -2,168 +2,160 @@
 
 import argparse
 import csv
+import json
 import re
+import statistics
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from pathlib import Path
-
-Row = dict[str, str]
 
 ROOT = Path(__file__).parent.parent
 RESULTS = ROOT / "bench" / "results"
 PAGE = ROOT / "docs" / "benchmarks.md"
 CHART = ROOT / "docs" / "speed.svg"
+GPU = "h100"
+WAYS = ("waiting", "queued", "graph")
 
-# Each table takes the rows whose op matches, and that no earlier table took.
-TABLES = {
-    "math": r".* (uniform|spread)$",
-    "workloads": r"workload|CG ",
-    "exact": r"exact",
-    "scatter": r"scatter",
-    "drawn": r"\w+ [\dx]+$",
-    "tensors": r".*_axis|multiply_by|crop|transpose|reverse_axes|kron",
-    "scans": r".*scan",
-    "reductions": r".*reduce|inner_product|dot|nrm2|asum|max_element",
-    "elementwise": r"",
-}
-
+# A label, the start of a row's op, and whether it is the row of 2^16 elements or the largest.
 CHARTED = [
-    ("sum, 2^16", "reduce", 1 << 16),
-    ("dotc, 2^16", "dotc", 1 << 16),
-    ("largest modulus, 2^16", "max_element", 1 << 16),
-    ("sum, 2^27", "reduce", 1 << 27),
-    ("multiply, 2^27", "transform", 1 << 27),
-    ("scan, 2^27", "inclusive_scan", 1 << 27),
-    ("asin, 2^27", "asin uniform", 1 << 27),
-    ("scatter-add, 2^27", "scatter_add into 2^16 even", 1 << 27),
-    ("CG iteration as a graph, 2^20", "CG iteration against a graph", 1 << 20),
+    ("sum, 2^16", "reduce", False),
+    ("largest modulus, 2^16", "max_element", False),
+    ("sum, large", "reduce", True),
+    ("multiply, large", "transform", True),
+    ("scan, large", "inclusive_scan", True),
+    ("fftshift, large", "fftshift", True),
+    ("asin, large", "asin", True),
+    ("scatter-add, large", "scatter_add into 2^16 even", True),
 ]
 
 
-def read(name: str, folder: Path = RESULTS) -> list[Row]:
-    with (folder / f"{name}.csv").open() as file:
+@dataclass
+class Row:
+    family: str
+    op: str
+    way: str
+    kind: str
+    n: int
+    microseconds: float
+    peer: str
+    speed: float
+    over_floor: float | None
+
+    @property
+    def work(self) -> str:
+        """The op without its shapes."""
+        return re.sub(r"( [\dN]+(x[\dN]+)+)+$", "", self.op)
+
+
+def lines_of(name: str) -> list[dict[str, str]]:
+    with (RESULTS / f"{name}.csv").open() as file:
         return list(csv.DictReader(file))
 
 
-def size(row: Row) -> str:
-    n = int(row["n"])
-    return f"2^{n.bit_length() - 1}" if n > 1 and n.bit_count() == 1 else str(n)
+def read(name: str) -> list[Row]:
+    families = {} if name == "host" else {line["op"]: line["family"] for line in lines_of(f"{name}_peers")}
+    rows = []
+    for line in lines_of(name):
+        op, _, way = line["op"].removesuffix(")").partition(" (")
+        ours = float(line["argand_us"])
+        over_floor = ours / float(line["floor_us"]) if line["floor_us"] else None
+        speed = float(line["peer_us"]) / ours
+        family = families.get(line["op"], name)
+        rows.append(
+            Row(family, op, way or WAYS[0], line["type"], int(line["n"]), ours, line["peer"], speed, over_floor)
+        )
+    return rows
 
 
-def speedup(row: Row) -> float:
-    return float(row["peer_us"]) / float(row["argand_us"])
+def span(values: Iterable[float], form: str = ".2f") -> str:
+    ordered = sorted(values)
+    return " to ".join(dict.fromkeys(format(value, form) for value in ordered[:1] + ordered[-1:]))
 
 
-def over_floor(row: Row) -> float:
-    return float(row["argand_us"]) / float(row["floor_us"])
-
-
-def is_behind(row: Row) -> bool:
-    return speedup(row) < 0.97 or over_floor(row) > 1.10
-
-
-def markdown(header: list[str], lines: list[list[str]]) -> str:
+def markdown(header: list[str], lines: Iterable[list[str]]) -> str:
     return "".join(f"| {' | '.join(cells)} |\n" for cells in [header, ["---"] * len(header), *lines])
 
 
-def table(rows: list[Row], cell: Callable[[Row], str]) -> str:
-    """A line for each op and type, and a column for each size. Where few rows share a size, a line for each row."""
-    sizes = {int(row["n"]): size(row) for row in sorted(rows, key=lambda row: int(row["n"]))}
-    lines: dict[tuple[str, str], dict[int, Row]] = defaultdict(dict)
+def grouped(rows: Iterable[Row], key: Callable[[Row], str]) -> dict[str, list[Row]]:
+    groups: dict[str, list[Row]] = defaultdict(list)
     for row in rows:
-        lines[row["op"], row["type"]][int(row["n"])] = row
-    if len(lines) * len(sizes) > 2 * len(rows):
-        return markdown(
-            ["op", "type", "n", "result", "peer"], [[r["op"], r["type"], size(r), cell(r), r["peer"]] for r in rows]
-        )
-    return markdown(
-        ["op", "type", *sizes.values(), "fastest peers"],
-        [
-            [
-                *key,
-                *(cell(line[n]) if n in line else "" for n in sizes),
-                ", ".join(sorted({row["peer"] for row in line.values()})),
-            ]
-            for key, line in sorted(lines.items(), key=lambda item: item[0][1], reverse=True)
-        ],
+        groups[key(row)].append(row)
+    return groups
+
+
+def line_name(row: Row) -> str:
+    if row.family == "interfaces":
+        return row.op.partition(" through ")[2]
+    if row.family == "math":
+        return "all functions"
+    return row.op.split()[0] if row.family == "scatters" else row.work
+
+
+def family_table(rows: list[Row], launch: float) -> str:
+    def cells(name: str, group: list[Row]) -> list[str]:
+        small = [row for row in group if row.over_floor is None]
+        large = [row for row in group if row.over_floor is not None and row.way == WAYS[0]]
+        return [
+            name,
+            span((row.microseconds - launch for row in small if row.way == WAYS[0]), ".0f"),
+            *(span(row.speed for row in small if row.way == way) for way in WAYS),
+            span(row.speed for row in large),
+            span(row.over_floor or 0 for row in large),
+        ]
+
+    lines = [cells(*each) for each in grouped(rows, line_name).items()]
+    header = ["work", "small: µs over a launch", "speed", "queued", "in a graph", "large: speed", "over the floor"]
+    used = [column for column in range(len(header)) if any(line[column] for line in lines)]
+    return markdown([header[column] for column in used], ([line[column] for column in used] for line in lines))
+
+
+def behind_table(rows: list[Row]) -> str:
+    def cells(family: str, group: list[Row]) -> list[str]:
+        by_way = [[row for row in group if row.way == way] for way in WAYS]
+        floors = [row.over_floor for row in by_way[0] if row.over_floor is not None]
+        behind = [f"{sum(row.speed < 0.97 for row in each)} of {len(each)}" if each else "" for each in by_way]
+        median = f"{statistics.median(floors):.2f}" if floors else ""
+        return [family, *behind, f"{sum(ratio > 1.10 for ratio in floors)} of {len(floors)}", median]
+
+    header = [
+        "family",
+        "under 0.97x of a peer",
+        "queued",
+        "in a graph",
+        "over 1.10x of the floor",
+        "median over the floor",
+    ]
+    return markdown(header, (cells(*each) for each in sorted(grouped(rows, lambda row: row.family).items())))
+
+
+def host_table() -> str:
+    def cells(name: str, group: list[Row]) -> list[str]:
+        sizes = [[row.speed for row in group if (row.n >= 1000) == long] for long in (False, True)]
+        return [name, *(f"{span(each)} ({statistics.median(each):.2f})" for each in sizes)]
+
+    groups = grouped(
+        read("host"), lambda row: row.op.split()[0] if "scatter" in row.op else f"the rest, on {row.op.split()[-1]}"
     )
-
-
-def interfaces(rows: list[Row]) -> str:
-    """A line for each way of calling, a column for each algorithm, and in each cell the worst over the sizes."""
-    lines: dict[tuple[str, str], dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
-    for row in rows:
-        op, way = row["op"].split(" through ")
-        lines[way, row["type"]][op].append(row)
-    ops = list(next(iter(lines.values())))
-    return markdown(
-        ["through", "type", *ops],
-        [
-            [*key, *(f"{min(map(speedup, line[op])):.2f}x, {max(map(over_floor, line[op])):.2f}" for op in ops)]
-            for key, line in lines.items()
-        ],
-    )
-
-
-def family(row: Row) -> str:
-    """The algorithm, whatever its shape, interface or data."""
-    if "counting_iterator" in row["op"]:
-        return "through a counting_iterator"
-    return "scans" if "scan" in row["op"] else row["op"].split()[0]
-
-
-def span(values: Iterable[float], form: str) -> str:
-    ordered = sorted(values)
-    return " to ".join(dict.fromkeys(format(value, form) for value in (ordered[0], ordered[-1])))
-
-
-def limits(rows: list[Row]) -> str:
-    """The rows that are behind, by family and by the unit that they keep above 85% of its peak, if there is one."""
-    units = {(row["op"], row["type"], row["n"]): row for row in read("h100_units")}
-    groups: dict[tuple[str, str], list[Row]] = defaultdict(list)
-    for row in filter(is_behind, rows):
-        busiest = units[row["op"], row["type"], row["n"]]
-        groups[family(row), busiest["unit"] if int(busiest["percent"]) > 85 else "none"].append(row | busiest)
-    return markdown(
-        ["family", "unit above 85%", "rows", "n", "speed over the peer", "time over the floor", "busiest unit, %"],
-        [
-            [
-                *key,
-                str(len(group)),
-                span((int(row["n"]) for row in group), "d"),
-                span(map(speedup, group), ".2f"),
-                span(map(over_floor, group), ".2f"),
-                span((int(row["percent"]) for row in group), "d"),
-            ]
-            for key, group in sorted(groups.items(), key=lambda item: (item[0][0].lower(), item[0][1]))
-        ],
-    )
-
-
-def host_cell(row: Row) -> str:
-    three_digits = float(format(float(row["argand_us"]), ".3g"))
-    return f"{three_digits:g} ({speedup(row):.2f}x)"
+    return markdown(["work", "1 and 37 elements", "1000 to 2^22"], (cells(*each) for each in groups.items()))
 
 
 def sections() -> dict[str, str]:
-    rows = read("h100")
-    behind = sum(speedup(row) < 0.97 for row in rows)
-    ahead = sum(speedup(row) >= 2 for row in rows)
-    near = sum(over_floor(row) <= 1.10 for row in rows)
+    rows = read(GPU)
+    run = json.loads((RESULTS / f"{GPU}_run.json").read_text())
+    launches = [float(run[f"gpu_launch_us_{way}"]) for way in WAYS]
+    rates = [float(run[f"gpu_{kind}_tb_s"]) for kind in ("read", "write", "copy")]
     made = {
-        "summary": f"Of {len(rows)} rows, {near} are within 1.10x of the floor, {ahead} are at least 2x as fast as the "
-        f"fastest peer,\nand {behind} are slower than 0.97x of it.\n",
-        "limits": limits(rows),
-        "host": table(read("host"), host_cell),
-        "interfaces": interfaces([row for row in rows if " through " in row["op"]]),
+        "run": f"The run had seed {run['seed']}, and took {run['seconds']} s for {len(rows)} rows on an {run['gpu']}. "
+        "An empty kernel took\n{:.1f} µs waiting, {:.1f} queued and {:.1f} in a graph. ".format(*launches)
+        + "Memory read at {:.2f} TB/s, wrote at {:.2f} and copied at {:.2f}.\n".format(*rates),
+        "behind": behind_table(rows),
+        "host": host_table(),
     }
-    rows = [row for row in rows if " through " not in row["op"]]
-    for name, pattern in TABLES.items():
-        taken = [row for row in rows if re.match(pattern, row["op"])]
-        rows = [row for row in rows if row not in taken]
-        made[name] = table(taken, lambda r: f"{float(r['argand_us']):.1f} ({speedup(r):.2f}x, {over_floor(r):.2f})")
-    return made
+    return made | {
+        name: family_table(group, launches[0]) for name, group in grouped(rows, lambda row: row.family).items()
+    }
 
 
 def page() -> str:
@@ -173,21 +165,22 @@ def page() -> str:
 
 
 def chart() -> str:
-    rows = {(row["op"], row["type"], int(row["n"])): row for row in read("h100")}
-    left, unit, bottom = 210, 140, 56 + 38 * len(CHARTED)
-    shapes = ['<text x="10" y="22" font-weight="bold">Speed on an H100, as a multiple of the fastest peer\'s</text>']
+    rows = [row for row in read(GPU) if row.way == WAYS[0]]
+    left, unit, bottom = 170, 140, 56 + 38 * len(CHARTED)
+    shapes = [
+        f'<text x="10" y="22" font-weight="bold">Speed on an {GPU.upper()}, as a multiple of the fastest peer\'s</text>'
+    ]
     for column, (kind, name, colour) in enumerate(
         [("c64", "cuComplex", "#56a3d9"), ("c128", "cuDoubleComplex", "#1b4f8a")]
     ):
         shapes.append(f'<rect x="{left + 110 * column}" y="32" width="11" height="11" fill="{colour}"/>')
         shapes.append(f'<text x="{left + 110 * column + 16}" y="42">{name}</text>')
-        for line, (_, op, n) in enumerate(CHARTED):
-            row, y = rows[op, kind, n], 56 + 38 * line + 15 * column
-            width = round(unit * speedup(row))
+        for line, (_, work, is_large) in enumerate(CHARTED):
+            sizes = [row for row in rows if (row.work, row.kind) == (work, kind) and (is_large or row.n == 1 << 16)]
+            row, y = max(sizes, key=lambda row: row.n), 56 + 38 * line + 15 * column
+            width = round(unit * row.speed)
             shapes.append(f'<rect x="{left}" y="{y}" width="{width}" height="14" fill="{colour}"/>')
-            shapes.append(
-                f'<text x="{left + max(width, unit) + 6}" y="{y + 12}">{speedup(row):.2f}x {row["peer"]}</text>'
-            )
+            shapes.append(f'<text x="{left + max(width, unit) + 6}" y="{y + 12}">{row.speed:.2f}x {row.peer}</text>')
     shapes += [
         f'<text x="{left - 8}" y="{75 + 38 * i}" text-anchor="end">{entry[0]}</text>' for i, entry in enumerate(CHARTED)
     ]

@@ -85,7 +85,8 @@ def main() -> None:
     report = report_of(command if arguments.host else [*command, f"--seed={arguments.seed}"])
     times = times_in(report)
     for key, peers in frameworks.measure(times).items():
-        times[key].update(peers)
+        if key in times:
+            times[key].update(peers)
     best = [COLUMNS, *(beside_fastest(key, row) for key, row in times.items())]
     if arguments.filter:
         csv.writer(sys.stdout, lineterminator="\n").writerows(best)

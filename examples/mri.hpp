@@ -88,13 +88,14 @@ struct reconstruction {
   /// out = Σ conj(map) · inverse FFT(mask · FFT(map · in)).
   template <class Fft> void normal(const Fft& transform, const cuComplex* in, cuComplex* out) const {
     const auto policy = thrust::cuda::par_nosync.on(stream);
-    const auto by_coil = shaped(work.get(), coils, n);
-    const auto by_line = shaped(work.get(), coils, lines, size.width);
-    argand::transform(policy, shaped(maps.get(), coils, n), shaped(in, n), by_coil, argand::op::multiplies{});
+    const auto by_coil = argand::view(work.get(), coils, n);
+    const auto by_line = argand::view(work.get(), coils, lines, size.width);
+    argand::transform(policy, argand::view(maps.get(), coils, n), argand::view(in, n), by_coil,
+                      argand::op::multiplies{});
     transform(work.get(), CUFFT_FORWARD);
-    argand::transform(policy, by_line, shaped(mask.get(), lines, 1), by_line, argand::op::multiplies{});
+    argand::transform(policy, by_line, argand::view(mask.get(), lines, 1), by_line, argand::op::multiplies{});
     transform(work.get(), CUFFT_INVERSE);
-    argand::transform_reduce_axis(policy, shaped(maps.get(), coils, n), by_coil, 0, shaped(out, n),
+    argand::transform_reduce_axis(policy, argand::view(maps.get(), coils, n), by_coil, 0, argand::view(out, n),
                                   argand::op::conj_multiplies{});
   }
 

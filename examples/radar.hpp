@@ -81,17 +81,17 @@ struct correlator {
   /// `transform` is a 2-D FFT of `pairs` chips.
   template <class Fft> void find_peaks(const Fft& transform) const {
     const auto policy = thrust::cuda::par_nosync.on(stream);
-    const auto all = shaped(chips.get(), 2 * pairs, pixels);
+    const auto all = argand::view(chips.get(), 2 * pairs, pixels);
     cuComplex* const first = work.get();
     cuComplex* const second = first + pairs * pixels;
-    argand::reduce_axis(policy, all, 1, shaped(sums.get(), 2 * pairs));
-    argand::transform(policy, all, shaped(sums.get(), 2 * pairs, 1), shaped(ramps.get(), 2 * pairs, 1),
-                      shaped(positions.get(), pixels), shaped(first, 2 * pairs, pixels), flatten{});
+    argand::reduce_axis(policy, all, 1, argand::view(sums.get(), 2 * pairs));
+    argand::transform(policy, all, argand::view(sums.get(), 2 * pairs, 1), argand::view(ramps.get(), 2 * pairs, 1),
+                      argand::view(positions.get(), pixels), argand::view(first, 2 * pairs, pixels), flatten{});
     transform(first, CUFFT_FORWARD);
     transform(second, CUFFT_FORWARD);
     argand::transform(policy, first, second, second, first, argand::op::conj_multiplies{});
     transform(first, CUFFT_INVERSE);
-    argand::argmax_axis(policy, shaped(first, pairs, pixels), 1, shaped(peaks.get(), pairs));
+    argand::argmax_axis(policy, argand::view(first, pairs, pixels), 1, argand::view(peaks.get(), pairs));
     check(cudaStreamSynchronize(stream));
   }
 

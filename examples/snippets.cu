@@ -22,10 +22,20 @@ bool take_logs(const cuComplex* in, int n, cuComplex* out) {
 }
 
 void combine_coils(const cuComplex* maps, const cuComplex* data, cuComplex* image, int coils, int voxels) {
-  using matrix = cuda::std::mdspan<const cuComplex, cuda::std::dextents<int, 2>>;
-  using vector = cuda::std::mdspan<cuComplex, cuda::std::dextents<int, 1>>;
-  argand::transform_reduce_axis(thrust::device, matrix(maps, coils, voxels), matrix(data, coils, voxels), 0,
-                                vector(image, voxels), argand::op::conj_multiplies{});
+  const auto by_coil = conj(argand::view(maps, coils, voxels)) * argand::view(data, coils, voxels);
+  argand::reduce_axis(thrust::device, by_coil, 0, argand::view(image, voxels));
+}
+
+float correlate(const cuComplex* first, const cuComplex* second, const float* taper, cuComplex* shifted, int rows,
+                int cols) {
+  const auto a = argand::view(first, rows, cols);
+  const auto b = argand::view(second, rows, cols);
+  const auto window = argand::view(taper, cols);
+
+  // Each call is one kernel and one pass over memory.
+  argand::copy(thrust::device, (a * conj(b) * window).fftshift(), argand::view(shifted, rows, cols));
+  const float distance = argand::nrm2(thrust::device, (a - b).slice(1, 1, -1));
+  return distance;
 }
 
 } // namespace
@@ -37,8 +47,9 @@ int main() {
     cuComplex* const out = ones + 64;
     argand::fill(thrust::device, ones, out, 1);
     const bool logs_are_zero = take_logs(ones, 64, out);
+    const bool are_alike = correlate(ones, ones, &ones->x, out, 4, 16) == 0 && example::download(out, 1)[0] == 1;
     combine_coils(ones, ones, out, 4, 16);
     add_up<<<1, 64>>>(ones, out);
-    return logs_are_zero && example::download(out, 1)[0] == 4 + 128;
+    return logs_are_zero && are_alike && example::download(out, 1)[0] == 4 + 128;
   });
 }

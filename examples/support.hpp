@@ -1,7 +1,6 @@
 // What the examples would otherwise each repeat.
 #pragma once
 
-#include <cuda/std/mdspan>
 #include <cuda_runtime.h>
 
 #include <cstdint>
@@ -46,11 +45,6 @@ inline std::shared_ptr<CUstream_st> make_stream() {
   cudaStream_t stream = nullptr;
   check(cudaStreamCreate(&stream));
   return {stream, cudaStreamDestroy};
-}
-
-/// A row-major view.
-template <class T, class... Extents> auto shaped(T* data, Extents... extents) {
-  return cuda::std::mdspan<T, cuda::std::dextents<int64_t, sizeof...(Extents)>>(data, int64_t{extents}...);
 }
 
 /// A number in [0, 1) that depends on nothing but the seed and the index.

@@ -8,49 +8,72 @@ import csv
 import re
 import subprocess
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 RESULTS = ROOT / "bench" / "results"
 MANUAL = ROOT / "docs" / "math.md"
-TYPES = ("c64", "c128")
+GROUPS = {
+    "division": "divide.*",
+    "`abs`, `arg`, `sign`, `polar`": "abs|arg|sign|polar",
+    "`exp`, `log`, `log10`, `sqrt`": "exp|log|log10|sqrt",
+    "`expm1`, `log1p`": "expm1|log1p",
+    "`sin`, `cos`, `sinh`, `cosh`": "(sin|cos)h?",
+    "`tan`, `tanh`": "tanh?",
+    "their inverses": "a(sin|cos|tan)h?",
+    "`pow`": "pow.*",
+}
 
 Row = dict[str, str]
 
 
-def table(program: str, key: str, columns: list[str], cell: Callable[[Row], str]) -> str:
-    """One line for each function, and for each type one column for each listed value of `key`."""
+def rows_of(program: str) -> list[Row]:
     with (RESULTS / f"{program}.csv").open() as file:
-        rows = {(row["function"], row["type"], row[key]): row for row in csv.DictReader(file)}
-    pairs = [(kind, column) for kind in TYPES for column in columns]
-    lines = [["function", *(f"{kind} {column}" for kind, column in pairs)], ["---", *("---:" for _ in pairs)]]
-    for function in dict.fromkeys(name for name, _, _ in rows):
-        lines.append([f"`{function}`", *(cell(rows[function, kind, column]) for kind, column in pairs)])
+        return list(csv.DictReader(file))
+
+
+def table(rows: list[Row], columns: dict[str, Callable[[list[Row]], str]]) -> str:
+    """A line for each group of functions, with a cell from its rows for each column."""
+    lines = [["functions", *columns], ["---"] * (len(columns) + 1)]
+    for name, pattern in GROUPS.items():
+        group = [row for row in rows if re.fullmatch(pattern, row["function"])]
+        lines.append([name, *(cell(group) for cell in columns.values())])
     return "".join(f"| {' | '.join(line)} |\n" for line in lines)
 
 
-def error_cell(row: Row) -> str:
-    """The worst error, and the share of arguments past 4 ulp if there are any."""
-    worst = float(row["worst_ulp"])
+def error_cell(library: str, rows: list[Row]) -> str:
+    """The worst error, and the largest share of arguments past 4 ulp if there are any."""
+    own = [row for row in rows if row["library"] == library]
+    worst = max(float(row["worst_ulp"]) for row in own)
     text = "wrong" if worst > 1e6 else f"{worst:.{1 if worst < 100 else 0}f}"
-    share = 100 * int(row["past_4_ulp"]) / int(row["arguments"])
+    share = max(100 * int(row["past_4_ulp"]) / int(row["arguments"]) for row in own)
     return text if share == 0 else f"{text} (<0.01%)" if share < 0.01 else f"{text} ({share:.2g}%)"
 
 
-def time_cell(row: Row) -> str:
-    """argand's time and then its peers', in bold where a peer is faster."""
-    times = [value for name, value in row.items() if name.endswith(("_ps", "_ns"))]
-    text = " / ".join(times)
-    return f"**{text}**" if float(times[0]) > min(map(float, times)) else text
+def speed_cell(kind: str, rows: list[Row]) -> str:
+    """The least and the greatest speed over the fastest peer."""
+    times = [
+        [float(value) for name, value in row.items() if name.endswith(("_ps", "_ns"))]
+        for row in rows
+        if row["type"] == kind
+    ]
+    speeds = sorted(min(peers) / ours for ours, *peers in times)
+    return f"{speeds[0]:.2f} to {speeds[-1]:.2f}"
 
 
 def tables() -> dict[str, str]:
-    ranges = ["uniform", "spread"]
+    libraries = ("argand", "argand --use_fast_math", "thrust::complex", "cuda::std::complex")
+    speeds: dict[str, Callable[[list[Row]], str]] = {
+        f"{kind} {place}": partial(
+            lambda kind, unit, rows: speed_cell(kind, [row for row in rows if unit in row]), kind, unit
+        )
+        for place, unit in (("on the GPU", "argand_ps"), ("on the host", "argand_ns"))
+        for kind in ("c64", "c128")
+    }
     return {
-        "accuracy": table("math_accuracy", "library", ["argand", "thrust::complex", "cuda::std::complex"], error_cell),
-        "fast math": table("math_accuracy", "library", ["argand --use_fast_math"], error_cell),
-        "in registers": table("math_in_registers", "range", ranges, time_cell),
-        "on host": table("math_on_host", "range", ranges, time_cell),
+        "accuracy": table(rows_of("math_accuracy"), {name: partial(error_cell, name) for name in libraries}),
+        "speed": table(rows_of("math_in_registers") + rows_of("math_on_host"), speeds),
     }
 
 

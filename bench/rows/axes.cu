@@ -176,14 +176,24 @@ template <class Z> void add_all(family& rows) {
   add("dotc_axis", dotc_row<Z>, {{rest, 64, 1}, {1, 16, rest}});
   add("argmax_axis", argmax_row<Z>, {{rest, 8, 1}, {rest, 37, 1}, {rest, 16384, 1}, {1, 64, rest}});
 
+  // Each of these needs one of the special cases in plan/axis.hpp.
+  const auto add_exactly = [&](const std::string& op, row (*make)(const box&), const std::vector<shape>& shapes) {
+    for (const shape& extents : shapes) {
+      rows.add(op + " " + text_of(extents), name_of<Z>, {product_of(extents)},
+               [=](index_t n) { return make(box(extents, n)); });
+    }
+  };
+  add_exactly("reduce_axis", sum_row<Z>, {{167, 161439, 1}, {1, 33333, 45}, {1, 3576, 24}, {6, 1359, 65}});
+  add_exactly("reduce_axis", sum_row<Z>, {{58807, 39, 1}, {95919, 34, 1}, {15151, 9, 11}});
+  add_exactly("argmax_axis", argmax_row<Z>, {{60000, 1500, 1}, {750000, 2, 1}, {1, 1, 1029203}});
+
   const auto add_drawn = [&](const std::string& op, row (*make)(const box&), int count, std::size_t rank) {
     for (shape extents : rows.drawn.shapes(count, rank)) {
       extents.resize(3, 1);
       if (make != sum_row<Z> && extents[1] > longest_loop) {
         std::swap(extents[1], *std::min_element(extents.begin(), extents.end()));
       }
-      rows.add(op + " " + text_of(extents), name_of<Z>, {product_of(extents)},
-               [=](index_t n) { return make(box(extents, n)); });
+      add_exactly(op, make, {extents});
     }
   };
   add_drawn("reduce_axis", sum_row<Z>, 6, 2);

@@ -69,7 +69,7 @@ template <class Z, bool ByRow> row multiply_row(const shape& extents) {
                     {dgmm});
 }
 
-/// All but the first and the last column.
+/// All but the first and the last column. Those share sectors with the rest, in c64.
 template <class Z> row crop_row(const shape& extents) {
   const auto data = arrays_of<Z>();
   const index_t height = extents[0];
@@ -83,7 +83,7 @@ template <class Z> row crop_row(const shape& extents) {
                             cudaMemcpyDeviceToDevice, how.stream));
   });
   return with_peers(
-      tabulated_row<Z>(height * width, height * width,
+      tabulated_row<Z>(height * (is_single<Z> ? pitch : width), height * width,
                        ours([=](auto policy) { argand::copy(policy, block, row_major(data.out, height, width)); }),
                        cropped<Z>{data.x + 1, static_cast<unsigned>(width), static_cast<unsigned>(pitch)}),
       {in_toolkit_build(copy_2d)});
@@ -147,6 +147,11 @@ template <class Z> void add_all(family& rows) {
   add("crop", crop_row<Z>, {{rest, 13}, {rest, 777}}, 2);
   add("transpose", transpose_row<Z>, {{rest, 4096}, {rest, 1001}, {rest, 3}, {3, rest}, {rest, 45}, {16, rest}}, 6);
   add("reverse_axes", reverse_axes_row<Z>, {{3, 70, rest}, {rest, 70, 3}, {40, rest, 30}}, 4);
+  // Each of these needs one of the special cases in plan/walk.hpp.
+  for (const shape& sides : std::vector<shape>{{1428, 700}, {5, 400000}, {185, 700}}) {
+    rows.add("transpose " + text_of(sides), name_of<Z>, {product_of(sides)},
+             [=](index_t /*n*/) { return transpose_row<Z>(sides); });
+  }
   for (const shape& sides : std::vector<shape>{{128, 64}, {4096, 2}, {3, 3001}}) {
     const index_t m = sides[0];
     const index_t p = sides[1];

@@ -54,9 +54,11 @@ template <function F, class R> row function_row(index_t n) {
     });
   });
   constexpr double peer_ulps = 256;
+  contender libcudacxx = library_peer<F, cuda::std::complex<R>>("cuda::std::complex", n);
+  libcudacxx.is_checked =
+      !is_toolkit_build || (F != function::tan && F != function::tanh); // 3.0 is far off near poles.
   return writing_row({moving<Z>(takes_two_arrays<F> ? 2 * n : n, 0).read, moving<Out>(0, n).written},
-                     {our, library_peer<F, thrust::complex<R>>("thrust::complex", n),
-                      library_peer<F, cuda::std::complex<R>>("cuda::std::complex", n)},
+                     {our, library_peer<F, thrust::complex<R>>("thrust::complex", n), libcudacxx},
                      reinterpret_cast<const Out*>(arrays_of<cuComplex>().out), n, peer_ulps);
 }
 

@@ -18,3 +18,4 @@
 #include <argand/algorithm/transform.hpp>
 #include <argand/algorithm/transform_store_reduce.hpp>
 #include <argand/scalar.hpp>
+#include <argand/view.hpp>

@@ -28,25 +28,25 @@ template <extreme Which> struct extremum_across_ranks {
   template <class Backend, class Input, class... Less>
   mpi::extremum<element_t<Input>> operator()(Backend& backend, Input first, Input last, Less... less) const {
     using element = element_t<Input>;
-    const auto plan = extremum_plan<Which>{}(backend, into<void>{}, first, last, less...);
-    const auto leader = backend.leader(plan.n, plan.source, plan.accumulator);
+    const auto work = reduction_for<extremum_recipe<Which>, void>(backend, first, last, less...);
+    const auto leader = backend.leader(work.shape, work.source, work.accumulator);
     return {leader.index < 0 ? zero<element>() : convert<element>(leader.best.value), leader.index};
   }
 };
 
-template <class Plan> using mpi_reduction = mpi_algorithm<returning<Plan>>;
+template <class Recipe> using mpi_reduction = mpi_algorithm<returning<Recipe>>;
 
 } // namespace detail
 
 namespace mpi {
 
 /// Every rank returns the same bits. With argand::exact they are the bits that one process gets for the whole array.
-inline constexpr detail::mpi_reduction<detail::reduce_plan> reduce{};
-inline constexpr detail::mpi_reduction<detail::transform_reduce_plan> transform_reduce{};
-inline constexpr detail::mpi_reduction<detail::dot_plan<op::multiplies>> dot{};
-inline constexpr detail::mpi_reduction<detail::dot_plan<op::conj_multiplies>> dotc{};
-inline constexpr detail::mpi_reduction<detail::nrm2_plan> nrm2{};
-inline constexpr detail::mpi_reduction<detail::asum_plan> asum{};
+inline constexpr detail::mpi_reduction<detail::reduce_recipe> reduce{};
+inline constexpr detail::mpi_reduction<detail::transform_reduce_recipe> transform_reduce{};
+inline constexpr detail::mpi_reduction<detail::dot_recipe<op::multiplies>> dot{};
+inline constexpr detail::mpi_reduction<detail::dot_recipe<op::conj_multiplies>> dotc{};
+inline constexpr detail::mpi_reduction<detail::nrm2_recipe> nrm2{};
+inline constexpr detail::mpi_reduction<detail::asum_recipe> asum{};
 
 /// The first least or greatest element of the whole array, as an `extremum`.
 inline constexpr detail::mpi_algorithm<detail::extremum_across_ranks<detail::extreme::least>> min_element{};

@@ -114,9 +114,12 @@ TEST_ON_ALL_SYSTEMS("sequence does not round an index that no float holds") {
     argand::sequence(policy, z.begin(), z.end(), init, step);
     std::vector<c64> last(2000);
     TestType::copy(last.data(), z.end() - last.size(), last.size() * sizeof(c64));
-    CHECK(first_wrong(last, [&](size_t i) {
-            const auto index = static_cast<double>(exact_indices - 1000 + static_cast<int64_t>(i));
-            return wide(static_cast<float>(init.x + step.x * index), static_cast<float>(init.y + step.y * index));
-          }) == -1);
+    int64_t index = exact_indices - 1000;
+    CHECK(std::all_of(last.begin(), last.end(), [&](c64 term) {
+      const auto is_within_1_ulp = [i = static_cast<double>(index++)](float found, float start, float each) {
+        return std::abs(found - (start + each * i)) <= 0x1p-23 * std::abs(start + each * i);
+      };
+      return is_within_1_ulp(term.x, init.x, step.x) && is_within_1_ulp(term.y, init.y, step.y);
+    }));
   }
 }

@@ -97,10 +97,7 @@ TEST_CASE("a call on a stream of another context fails cleanly") {
   DRIVER(cuCtxPopCurrent, &other);
   const size_t before = test::free_device_memory();
   for (int call = 0; call < 200; ++call) {
-    try {
-      REQUIRE(sum_on(foreign) == wide(n, 2 * n));
-    } catch (const thrust::system_error&) { // NOLINT(bugprone-empty-catch): the driver may refuse the launch.
-    }
+    REQUIRE_THROWS_AS(sum_on(foreign), thrust::system_error);
     REQUIRE(cudaGetLastError() == cudaSuccess);
   }
   CHECK(test::free_device_memory() + (size_t{4} << 20U) >= before);

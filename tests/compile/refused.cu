@@ -113,10 +113,20 @@ void refused(cuComplex* z, float* x, std::vector<cuComplex>& v, const std::list<
   argand::inclusive_scan(thrust::host, matrix, matrix);
 #elif defined(AXIS_OF_POINTER)
   argand::reduce_axis(thrust::host, z, 0, z);
-#elif defined(AXIS_KEPT)
-  argand::reduce_axis(thrust::host, matrix, 0, matrix);
-#elif defined(NUMBER_OPERAND)
-  argand::transform(thrust::host, matrix, 2, matrix, argand::op::plus{});
+#elif defined(VIEW_WITHOUT_POLICY)
+  argand::reduce(argand::view(z, 4));
+#elif defined(LAZY_OUTPUT)
+  argand::copy(thrust::host, matrix, argand::view(matrix) * 2);
+#elif defined(PADDED_OUTPUT)
+  argand::fill(thrust::host, argand::view(matrix).pad(0, 1, 1), 0);
+#elif defined(REAL_INDICES)
+  argand::reduce(thrust::host, argand::view(z, 4).take(0, argand::iota(2) * 0.5));
+#elif defined(COMPLEX_VIEW_TO_REAL)
+  argand::copy(thrust::host, argand::view(z, 2), argand::view(&z->x, 2));
+#elif defined(VIEW_OF_DEVICE_PTR)
+  argand::reduce(thrust::host, 2 * argand::view(thrust::device_pointer_cast(z), 4));
+#elif defined(VIEW_AS_COEFFICIENT)
+  argand::scale(thrust::host, matrix, argand::view(matrix));
 #elif defined(TUPLES_ALONG_AXIS)
   argand::transform_reduce_axis(thrust::host, matrix, 0, pairs, both_parts{});
 #elif defined(SUM_OF_ZIP)

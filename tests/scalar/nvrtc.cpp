@@ -1,5 +1,5 @@
 // scalar.hpp and operators.hpp under NVRTC, with only the toolkit's include folders.
-#include <argand/backend/cuda/context.hpp>
+#include <argand/backend/cuda/runtime/context.hpp>
 #include <support/gpu.hpp>
 
 #include <cuComplex.h>

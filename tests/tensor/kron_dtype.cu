@@ -68,7 +68,7 @@ TEST_ON_ALL_SYSTEMS("kron of single elements at any rank") {
   }
 }
 
-TEST_ON_ALL_SYSTEMS("kron at rank 32, and past its limits") {
+TEST_ON_ALL_SYSTEMS("kron at rank 40, and past its limits") {
   const auto policy = TestType::policy();
   const test::array<TestType, float> x({1, 2, 3, 4});
   const test::array<TestType, float> out(16);
@@ -77,13 +77,13 @@ TEST_ON_ALL_SYSTEMS("kron at rank 32, and past its limits") {
     const tensor_ref in{static_cast<const float*>(x.begin()), dtype::float32, operand};
     argand::kron(policy, in, in, tensor_ref{out.begin(), type, result});
   };
-  std::vector<int64_t> operand(32, 1);
-  std::vector<int64_t> result(32, 1);
-  operand[0] = operand[31] = 2;
-  result[0] = result[31] = 4;
+  std::vector<int64_t> operand(40, 1);
+  std::vector<int64_t> result(40, 1);
+  operand[0] = operand[39] = 2;
+  result[0] = result[39] = 4;
   kron(operand, result);
   CHECK(out.read() == std::vector<float>{1, 2, 2, 4, 3, 4, 6, 8, 3, 6, 4, 8, 9, 12, 12, 16});
-  CHECK_REFUSED(kron(std::vector<int64_t>(33, 1), result), "rank 33");
+  CHECK_REFUSED(kron(std::vector<int64_t>(41, 1), result), "up to 40 axes");
   CHECK_REFUSED(kron({2, 2}, {4, 3}), "(4, 3) is not that of the Kronecker product of (2, 2) and (2, 2)");
   CHECK_REFUSED(kron({2, 2}, {16}), "(16) is not");
   CHECK_REFUSED(kron({-2, 2}, {4, 4}), "(-2, 2) has a negative extent");

@@ -1,11 +1,11 @@
 // From the caller's values, operator and initial value to the terms of a reduction or a scan, and their accumulator.
 #pragma once
 
-#include <argand/accumulator/fold.hpp>
-#include <argand/accumulator/sum.hpp>
+#include <argand/algorithm/dispatch.hpp>
 #include <argand/algorithm/standard_functors.hpp>
-#include <argand/algorithm/sum_type.hpp>
-#include <argand/algorithm/transformed.hpp>
+#include <argand/core/sum_type.hpp>
+#include <argand/reducer/fold.hpp>
+#include <argand/reducer/sum.hpp>
 
 #include <tuple>
 
@@ -49,7 +49,7 @@ auto accumulator_for(Backend& backend, const Operator& function, const Init&... 
   if constexpr (is_number_v<T> && is_plus<Operator, Value>()) {
     return sum_accumulator<kernel_t<T>>{convert<working_t<T>>(init)...};
   } else {
-    const auto own = backend.bind(own_form_of<T>(function));
+    const auto own = detail::bind(backend, own_form_of<T>(function));
     using fold = fold_accumulator<kernel_t<T>, remove_cv_t<decltype(own)>>;
     return fold{own, {fold::of(convert<kernel_t<T>>(init))...}};
   }
@@ -62,6 +62,46 @@ template <class T> bool is_negative_integer(const T& value) {
     return value < 0;
   } else {
     return false;
+  }
+}
+
+template <class T, class Source> auto widened(const Source& source);
+
+/// Whether a tree's last step is arithmetic that a sum forms in its own type.
+template <class Source> inline constexpr bool ends_in_arithmetic_v = false;
+template <class Function, class... Children>
+inline constexpr bool ends_in_arithmetic_v<applied_node<Function, Children...>> =
+    is_formed_in_sum_type<Function, value_t<Children>...>();
+template <class Rule, class Inner>
+inline constexpr bool ends_in_arithmetic_v<reindexed_node<Rule, Inner>> = ends_in_arithmetic_v<Inner>;
+
+template <class T, class Function, class... Children> auto formed_in(const applied_node<Function, Children...>& node) {
+  return cuda::std::apply([&](const auto&... each) { return applied(node.function, widened<T>(each)...); },
+                          node.children);
+}
+template <class T, class Rule, class Inner> auto formed_in(const reindexed_node<Rule, Inner>& node) {
+  return reindexed_node<Rule, decltype(widened<T>(node.inner))>{{}, widened<T>(node.inner), node.rule, node.before};
+}
+
+/// A source at the precision of T. Products, and arithmetic that integers wrap in, are formed there too.
+template <class T, class Source> auto widened(const Source& source) {
+  using value = value_t<Source>;
+  // A conversion that does nothing would still triple the time of a short call on the host.
+  if constexpr (is_same_v<part_t<T>, part_t<value>> && !(std::is_integral_v<T> && ends_in_arithmetic_v<Source>)) {
+    return source;
+  } else if constexpr (ends_in_arithmetic_v<Source>) {
+    return detail::formed_in<T>(source);
+  } else {
+    return applied(convert_to<decltype(operand<T>(declval<value>()))>{}, source);
+  }
+}
+
+/// The terms of a sum in T.
+template <class T, class Source> auto terms_in(const Source& source) {
+  if constexpr (is_number_v<T> && ends_in_arithmetic_v<Source>) {
+    return widened<T>(source);
+  } else {
+    return source;
   }
 }
 
@@ -78,22 +118,11 @@ auto accumulate(Backend& backend, into<Output> /*output*/, const Source& source,
     ARGAND_REQUIRE((is_number_v<working> || !is_plus<Operator, Value>() || has_v<own_sum_t, working>),
                    "values that are not numbers are summed by their own operator+, and these have none")
     {
-      auto made =
-          accumulation_of<typename types::result>(source, accumulator_for<working, Value>(backend, function, init...));
+      auto made = accumulation_of<typename types::result>(terms_in<working>(source),
+                                                          accumulator_for<working, Value>(backend, function, init...));
       made.starts_negative = (is_negative_integer(init) || ...);
       return made;
     }
-  }
-}
-
-/// A source at the precision of T.
-template <class T, class Source> auto widened(const Source& source) {
-  using value = typename Source::value_type;
-  // A conversion that does nothing would still triple the time of a short call on the host.
-  if constexpr (is_same_v<part_t<T>, part_t<value>>) {
-    return source;
-  } else {
-    return computed(convert_to<decltype(operand<T>(declval<value>()))>{}, source);
   }
 }
 
@@ -107,41 +136,31 @@ template <class Term, class Start, class Output, class Operator> auto assumed_te
   }
 }
 
-/// Combines `term(sources...)`. Where that is a known product, or known arithmetic on integers, it is formed in the
-/// type of the sum and so cannot wrap before it. `Family` is the type of such a term as the caller knows it, or void.
+/// `term` of some sources, as argand's own functor if it has one that the sum can form in its own type.
+template <class Assumed, class Term, class... Sources>
+auto terms_of_function(const Term& term, const Sources&... sources) {
+  const auto own = own_form_of<value_t<Sources>...>(term);
+  if constexpr (is_formed_in_sum_type<remove_cv_t<decltype(own)>, value_t<Sources>...>()) {
+    return applied(own, sources...);
+  } else {
+    return applied(callers<Assumed>(own), sources...);
+  }
+}
+
+/// Combines `term(sources...)`. `Family` is the type of a product as the caller knows it, or void.
 template <class Family, class Backend, class Output, class Term, class... Sources, class Operator, class... Init>
 auto accumulate_terms(Backend& backend, into<Output> output, const Term& term, const std::tuple<Sources...>& sources,
                       const Operator& function, const Init&... init) {
-  auto own = own_form_of<typename Sources::value_type...>(term);
-  using Own = decltype(own);
-  if constexpr (is_formed_in_sum_type<Own, typename Sources::value_type...>()) {
-    using value =
-        conditional_t<std::is_void_v<Family>, decltype(own(declval<typename Sources::value_type>()...)), Family>;
-    using types = types_for<value, std::tuple_element_t<0, std::tuple<Init..., value>>, Output, Operator>;
-    if constexpr (is_misuse_v<types>) {
-      return misuse{};
-    } else {
-      using wide = conditional_t<is_number_v<typename types::working>, typename types::working, value>;
-      const auto terms =
-          std::apply([&](const auto&... each) { return computed(own, widened<wide>(each)...); }, sources);
-      return accumulate<value>(backend, output, terms, function, init...);
-    }
+  using start = std::tuple_element_t<0, std::tuple<Init..., Output>>;
+  using assumed = typename decltype(assumed_term<Term, start, Output, Operator>())::type;
+  auto terms = std::apply([&](const auto&... each) { return terms_of_function<assumed>(term, each...); }, sources);
+  using value = value_t<decltype(terms)>;
+  if constexpr (ends_in_arithmetic_v<decltype(terms)>) {
+    return accumulate<conditional_t<std::is_void_v<Family>, value, Family>>(backend, output, terms, function, init...);
   } else {
-    using start = std::tuple_element_t<0, std::tuple<Init..., Output>>;
-    const auto terms = std::apply(
-        [&](const auto&... each) {
-          return transformed<typename decltype(assumed_term<Term, start, Output, Operator>())::type>(backend, own,
-                                                                                                     each...);
-        },
-        sources);
-    using value = typename decltype(terms)::value_type;
     // Values come in kernel types, so a std::complex initial value keeps its family.
-    if constexpr (is_complex_v<start> && is_complex_v<value> && sizeof...(Init) > 0) {
-      constexpr bool as_std = is_same_v<start, to_std_t<start>> && is_same_v<value, to_cuda_t<value>>;
-      return accumulate<conditional_t<as_std, to_std_t<value>, value>>(backend, output, terms, function, init...);
-    } else {
-      return accumulate<value>(backend, output, terms, function, init...);
-    }
+    using known = typename callers_type<value, sizeof...(Init) != 0 && is_instance_v<start, std::complex>>::type;
+    return accumulate<known>(backend, output, terms, function, init...);
   }
 }
 

@@ -1,122 +1,100 @@
-// Reductions along one axis of an mdspan, with the accumulators of the whole-array forms.
+// Reductions along one axis of a view, with the accumulators of the whole-array forms.
 #pragma once
 
-#include <argand/algorithm/broadcast.hpp>
+#include <argand/algorithm/assign.hpp>
 #include <argand/algorithm/extrema.hpp>
 
 namespace argand {
 namespace detail {
 
-/// The shape that the inputs broadcast to together.
-template <class... Inputs> auto common_shape(const Inputs&... inputs) {
-  constexpr int rank = std::max({static_cast<int>(std::tuple_size_v<decltype(inputs.extents)>)...});
-  layout<rank> shape;
-  for (int from_last = rank; from_last > 0; --from_last) {
-    index_t extent = 1;
-    ((extent = extent == 1 && from_last <= inputs.rank ? inputs.extent(inputs.rank - from_last) : extent), ...);
-    shape.append(extent, 0);
+/// The output's layout with the reduced axis put back, at extent 1. It may have that axis already.
+template <int Columns, int Others> layout<Columns> with_axis(layout<Columns> out, layout<Others> in, int axis) {
+  const layout<Others> given = in;
+  in.items[axis].extent = 1;
+  layout<Columns> result = out;
+  if (out.rank < in.rank) {
+    result.insert(smaller(axis, out.rank), {1, {}});
   }
-  return shape;
-}
-
-/// `out` with the reduced axis put back, at a stride of 0.
-template <int Rank, class Output> layout<Rank> with_axis(const Output& out, const layout<Rank>& shape, index_t axis) {
-  static_assert(std::tuple_size_v<decltype(out.extents)> + 1 == Rank,
-                "argand: the output has one dimension fewer than the input");
-  if (axis < 0 || axis >= Rank) {
-    refuse("axis ", axis, " is not an axis of the shape ", shape.shape());
-  }
-  layout<Rank> result;
-  for (int i = 0, from = 0; i < Rank; ++i) {
-    result.append(i == axis ? shape.extent(i) : out.extent(from), i == axis ? 0 : out.stride(from));
-    from += i == axis ? 0 : 1;
-  }
-  if (result.extents != shape.extents) {
-    refuse("the output has the shape ", out.shape(), ", which is not ", shape.shape(), " without axis ", axis);
+  if (!result.has_shape_of(in)) {
+    refuse("the output has the shape ", out.shape(), ", which is not ", given.shape(), " without axis ", axis);
   }
   return result;
 }
 
-/// `reduction(sources...)` gives the accumulation.
-template <class Backend, class Reduction, class Output, class... Inputs>
-void reduce_along(Backend& backend, index_t axis, Reduction reduction, const Output& out, const Inputs&... inputs) {
-  const auto shape = common_shape(inputs...);
-  auto outputs = with_axis(out, shape, axis);
-  const int along = static_cast<int>(axis);
-  const dimension<1 + sizeof...(Inputs)> reduced{shape.extent(along),
-                                                 {{0, inputs.broadcast_to(shape).stride(along)...}}};
-  if (out.is_empty()) {
-    return;
-  }
-  static_cast<void>(outputs.checked_span());
-  require_distinct_elements(out);
-  require_apart(out, inputs...);
-  outputs.extents.data()[along] = 1;
-  const auto kept = dimensions_of(outputs, inputs.broadcast_to(shape)...);
-  const index_t spans[] = {inputs.span...};
-  const int leading = 1 + static_cast<int>(std::max_element(std::begin(spans), std::end(spans)) - spans);
-  const auto work = with_sources(reduction, std::index_sequence_for<Inputs...>{}, inputs...);
-  if constexpr (!is_misuse_v<decltype(work)>) {
-    backend.reduce_segments(segments_of(kept.ordered_by(leading), reduced, leading), work.source, work.accumulator,
-                            out.sink());
+template <class Backend, class Accumulation, int Columns, class Out>
+void reduce_along(Backend& backend, const layout<Columns>& in, index_t axis, const Accumulation& work, const Out& out) {
+  detail::require_writable(out);
+  if constexpr (!is_misuse_v<Accumulation> && (Out::origin & read_only) == 0) {
+    constexpr int outputs = columns_v<Out>;
+    const after_columns<outputs, decltype(work.source)> source{{}, work.source};
+    layout<outputs + Columns> all;
+    all.cover(in);
+    all.place(0, with_axis(out.shape, in, in.checked_axis(axis)));
+    all.place(outputs, in);
+    const int leading = heaviest(all, uses_in(all, source), outputs);
+    const auto along = all.remove(static_cast<int>(axis));
+    if (!all.is_empty()) {
+      backend.reduce_axis(axis_domain<outputs + Columns>{domain_of(all, leading), along, leading}, source,
+                          work.accumulator, out.tree);
+    }
   }
 }
 
-struct reduce_axis_algorithm {
-  ARGAND_USAGE("reduce_axis(policy, in, axis, out), on mdspans")
+/// A sum starts from the output's zero, or from the values' if the output does not say its type.
+template <class Out, class Otherwise>
+using start_for = conditional_t<std::is_void_v<stored_by<Out>>, Otherwise, stored_by<Out>>;
 
-  template <class Backend, class Input, class Output, if_mdspans<Input, Output> = 0>
-  void operator()(Backend& backend, Input in, index_t axis, Output out) const {
-    using output = typename Output::value_type;
-    const auto sum = [&](const auto& source) {
-      return accumulate<kernel_t<typename Input::value_type>>(backend, into<output>{}, source, op::plus{},
-                                                              zero<output>());
-    };
-    reduce_along(backend, axis, sum, view_of(out), view_of(in));
+struct reduce_axis_algorithm {
+  ARGAND_USAGE("reduce_axis(policy, in, axis, out), on views")
+
+  template <class Backend, class In, class Out, if_shaped<In, Out> = 0>
+  void operator()(Backend& backend, const In& given, index_t axis, const Out& out) const {
+    const auto& in = as_shaped(given);
+    using value = value_t<decltype(in.tree)>;
+    using start = start_for<shaped_t<Out>, value>;
+    reduce_along(backend, in.shape, axis, accumulate<value>(backend, into<start>{}, in.tree, op::plus{}, zero<start>()),
+                 as_shaped(out));
   }
 };
 
 struct transform_reduce_axis_algorithm {
-  ARGAND_USAGE("transform_reduce_axis(policy, a, [b,] axis, out, f), on mdspans")
+  ARGAND_USAGE("transform_reduce_axis(policy, a, [b,] axis, out, f), on views")
 
-  template <class Backend, class A, class Output, class Function, if_mdspans<A, Output> = 0>
-  void operator()(Backend& backend, A a, index_t axis, Output out, Function function) const {
-    run(backend, axis, out, function, view_of(a));
+  template <class Backend, class A, class Out, class Function, if_shaped<A, Out> = 0>
+  void operator()(Backend& backend, const A& a, index_t axis, const Out& out, Function function) const {
+    run(backend, axis, as_shaped(out), function, as_shaped(a));
   }
-  template <class Backend, class A, class B, class Output, class Function, if_mdspans<A, B, Output> = 0>
-  void operator()(Backend& backend, A a, B b, index_t axis, Output out, Function function) const {
-    run(backend, axis, out, function, view_of(a), view_of(b));
+  template <class Backend, class A, class B, class Out, class Function, if_shaped<A, B, Out> = 0>
+  void operator()(Backend& backend, const A& a, const B& b, index_t axis, const Out& out, Function function) const {
+    run(backend, axis, as_shaped(out), function, as_shaped(a), as_shaped(b));
   }
 
 private:
-  template <class Backend, class Output, class Function, class... Inputs>
-  static void run(Backend& backend, index_t axis, Output out, Function function, const Inputs&... inputs) {
-    using output = typename Output::value_type;
-    const auto sum = [&](const auto&... sources) {
-      return accumulate_terms<void>(backend, into<output>{}, function, std::make_tuple(sources...), op::plus{},
-                                    zero<output>());
-    };
-    reduce_along(backend, axis, sum, view_of(out), inputs...);
+  template <class Backend, class Out, class Function, class... Inputs>
+  static void run(Backend& backend, index_t axis, const Out& out, Function function, const Inputs&... inputs) {
+    using start = start_for<Out, bool>;
+    const auto work = accumulate_terms<void>(backend, into<start>{}, function, std::make_tuple(inputs.tree...),
+                                             op::plus{}, zero<start>());
+    reduce_along(backend, joint_shape<sizeof...(Inputs)>(inputs...), axis, work, out);
   }
 };
 
 struct argmax_axis_algorithm {
-  ARGAND_USAGE("argmax_axis(policy, in, axis, out [, less]), on mdspans")
+  ARGAND_USAGE("argmax_axis(policy, in, axis, out [, less]), on views")
 
-  template <class Backend, class Input, class Output, class... Less, if_mdspans<Input, Output> = 0,
-            if_optional<Less...> = 0>
-  void operator()(Backend& backend, Input in, index_t axis, Output out, Less... less) const {
-    require_index_type<typename Output::value_type>();
-    const auto accumulator = extremum_for<extreme::greatest, kernel_t<typename Input::value_type>>(backend, less...);
-    reduce_along(
-        backend, axis, [&](const auto& source) { return accumulation_of<index_t>(source, accumulator); }, view_of(out),
-        view_of(in));
+  template <class Backend, class In, class Out, class... Less, if_shaped<In, Out> = 0, if_optional<Less...> = 0>
+  void operator()(Backend& backend, const In& given, index_t axis, const Out& out, Less... less) const {
+    require_index_type<start_for<shaped_t<Out>, index_t>>();
+    const auto& in = as_shaped(given);
+    const auto accumulator = extremum_for<extreme::greatest, value_t<decltype(in.tree)>>(backend, less...);
+    reduce_along(backend, in.shape, axis, accumulation_of<index_t>(in.tree, accumulator), as_shaped(out));
   }
 };
 
 } // namespace detail
 
-/// reduce_axis(policy, in, axis, out) sums along an axis. `out` has the shape of `in` without that axis.
+/// reduce_axis(policy, in, axis, out) sums along an axis. `out` has the shape of `in` without that axis, or with
+/// an extent of 1 there.
 inline constexpr detail::algorithm<detail::reduce_axis_algorithm> reduce_axis{};
 
 /// transform_reduce_axis(policy, a, [b,] axis, out, f) sums f(a) or f(a, b). Two inputs broadcast together.

@@ -3,9 +3,9 @@
 #pragma once
 
 #include <argand/backend/host/backend.hpp>
+#include <argand/view/expression.hpp>
 
 #include <thrust/device_reference.h>
-#include <thrust/system/cuda/detail/execution_policy.h>
 
 #ifdef __CUDACC__
 #include <argand/backend/cuda/backend.hpp>
@@ -25,9 +25,6 @@ template <class T, class = void> inline constexpr bool is_policy_v = false;
 template <class T>
 inline constexpr bool is_policy_v<T, void_t<decltype(detail::as_policy(declval<const T&>()))>> = true;
 
-template <class Policy>
-inline constexpr bool is_cuda_policy_v = std::is_base_of_v<thrust::system::cuda::execution_policy<Policy>, Policy>;
-
 #ifdef __CUDACC__
 inline constexpr bool compiles_kernels = true;
 #else
@@ -45,48 +42,17 @@ template <class Policy> auto backend_for(const Policy& policy) {
   }
 }
 
-template <class Iterator> using thrust_system_t = typename thrust::iterator_system<Iterator>::type;
-
-/// The system that an argument names. Anything but an iterator, and a counting or constant iterator, names none.
-template <class Argument> auto system_of() {
-  if constexpr (!is_iterator_v<Argument>) {
-    return identity<thrust::any_system_tag>{};
-  } else if constexpr (has_v<thrust_system_t, Argument>) {
-    return identity<thrust_system_t<Argument>>{};
-  } else {
-    return identity<thrust::host_system_tag>{};
-  }
+/// The caller's function, for an accumulator on a back end.
+template <class Backend, class Function> auto bind(const Backend& /*backend*/, const Function& function) {
+  return bound_function<typename Backend::side, Function>{function};
 }
-template <class Argument> using system_t = typename decltype(system_of<Argument>())::type;
 
 template <class Argument> inline constexpr bool names_system_v = !is_same_v<system_t<Argument>, thrust::any_system_tag>;
 template <class Argument> inline constexpr bool names_cuda_v = is_cuda_policy_v<system_t<Argument>>;
 
-/// Whether `Holds<T>::value` for the argument or, if it is a zip, for any iterator in it.
-template <template <class> class Holds, class T> constexpr bool for_any_in() {
-  if constexpr (is_zip_v<T>) {
-    const auto any = [](const auto&... each) {
-      return std::bool_constant<(for_any_in<Holds, std::decay_t<decltype(each)>>() || ...)>{};
-    };
-    return decltype(detail::unzip(any, declval<T>()))::value;
-  } else {
-    return Holds<T>::value;
-  }
-}
-
 template <class T>
-using is_raw_pointer =
-    std::bool_constant<(std::is_pointer_v<T> && is_iterator_v<T>) || is_mdspan_v<T> || is_same_v<T, tensor_ref>>;
-
-/// Whether reading through the iterator on the host would be a copy from the device.
-template <class T> constexpr bool reads_by_copying() {
-  if constexpr (names_cuda_v<T>) {
-    return is_array<T>() && !std::is_reference_v<decltype(*declval<T&>())>;
-  } else {
-    return false;
-  }
-}
-template <class T> using is_device_only = std::bool_constant<reads_by_copying<T>()>;
+using is_raw_pointer = std::bool_constant<(std::is_pointer_v<T> && is_iterator_v<T>) || is_mdspan_v<T> ||
+                                          is_view_v<T> || is_same_v<T, tensor_ref>>;
 
 template <class First = void, class... Rest> auto first_named_system() {
   if constexpr (std::is_void_v<First>) {
@@ -99,12 +65,14 @@ template <class First = void, class... Rest> auto first_named_system() {
 }
 
 /// An argument such as `v[0]` of a device_vector stands for its value.
-template <class T> T plain(T argument) { return argument; }
+template <class T, enable_if_t<!is_view_v<T>, int> = 0> T plain(T argument) { return argument; }
+template <class Tree, unsigned Origin> const auto& plain(const expression<Tree, Origin>& view) { return view; }
 template <class T> std::remove_cv_t<T> plain(thrust::device_reference<T> argument) { return argument; }
 
 template <class T> using begin_t = decltype(declval<T&>().begin());
 
-#define ARGAND_NO_POLICY "a raw pointer does not say where its memory is; pass a policy such as thrust::device first"
+#define ARGAND_NO_POLICY \
+  "a raw pointer or a view does not say where its memory is; pass a policy such as thrust::device first"
 
 /// Calls `Implementation` with a back end and the arguments. The policy comes first, or from the iterators.
 template <class Implementation, bool TakesAnyIterator = false> struct algorithm {

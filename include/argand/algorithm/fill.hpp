@@ -1,19 +1,33 @@
 // Writing a range from nothing but its indices.
 #pragma once
 
-#include <argand/algorithm/dispatch.hpp>
+#include <argand/algorithm/assign.hpp>
 
 namespace argand {
 namespace detail {
 
 struct fill_algorithm {
-  ARGAND_USAGE("fill([policy,] first, last, value)")
+  ARGAND_USAGE("fill([policy,] first, last, value), or fill(policy, out, value)")
 
+  template <class Backend, class Out, class T, if_shaped<Out> = 0, enable_if_t<!has_shape_v<T>, int> = 0>
+  void operator()(Backend& backend, const Out& out, const T& value) const {
+    using element = stored_by<shaped_t<Out>>;
+    assign(backend, everywhere(constant(convert<conditional_t<is_number_v<element>, element, T>>(value))),
+           as_shaped(out));
+  }
   template <class Backend, class Iterator, class T, if_iterators<Iterator> = 0>
   void operator()(Backend& backend, Iterator first, Iterator last, const T& value) const {
-    using element = stored_t<Iterator>;
-    backend.map(length_of(first, last), constant(convert<conditional_t<is_number_v<element>, element, T>>(value)),
-                sink_of(first));
+    (*this)(backend, range_of(first, length_of(first, last)), value);
+  }
+};
+
+struct fill_n_algorithm {
+  ARGAND_USAGE("fill_n([policy,] first, n, value)")
+
+  template <class Backend, class Iterator, class Size, class T, if_iterators<Iterator> = 0, if_integers<Size> = 0>
+  Iterator operator()(Backend& backend, Iterator first, Size n, const T& value) const {
+    fill_algorithm{}(backend, range_of(first, count_from(n)), value);
+    return advanced(first, count_from(n));
   }
 };
 
@@ -22,7 +36,7 @@ struct tabulate_algorithm {
 
   template <class Backend, class Iterator, class Function, if_iterators<Iterator> = 0>
   void operator()(Backend& backend, Iterator first, Iterator last, Function function) const {
-    backend.map(length_of(first, last), mapped(backend.bind(function), index_source{}), sink_of(first));
+    backend.map(length_of(first, last), applied(callers(function), index_leaf{}), sink_of(first));
   }
 };
 
@@ -31,19 +45,13 @@ ARGAND_INLINE float float_term(float init, float step, index_t i) {
 #ifndef __CUDA_ARCH__
   return static_cast<float>(init + static_cast<double>(step) * static_cast<double>(i));
 #else
-  // Many GPUs are slow at doubles, so an index that no float holds is cut into exact pieces.
-  const auto most = static_cast<float>(i);
-  const float nearly = exact_fma(step, most, init);
-  if (i <= index_t{1} << limits<float>::digits) {
-    return nearly;
-  }
-  const auto large = two_product(step, most);
-  const auto small = two_product(step, static_cast<float>(i - static_cast<index_t>(most)));
-  const auto first = two_sum(large.high, init);
-  const auto second = two_sum(large.low, small.high);
-  const auto both = two_sum(first.high, second.high);
-  const float term = both.high + (both.low + (first.low + (second.low + small.low)));
-  return is_finite(term) ? term : nearly;
+  // Many GPUs are slow at doubles, so an index that no float holds is cut in two. Where the first sum cancels it is
+  // exact, so the result is within 1 ulp.
+  constexpr int low_bits = 16;
+  const bool is_far = i >= index_t{1} << limits<float>::digits;
+  const float high = is_far ? static_cast<float>(static_cast<int>(i >> low_bits)) * (1 << low_bits) : 0;
+  const auto low = static_cast<float>(static_cast<int>(i) & (is_far ? (1 << low_bits) - 1 : -1));
+  return exact_fma(step, low, is_far ? exact_fma(step, high, init) : init);
 #endif
 }
 
@@ -76,7 +84,7 @@ struct sequence_algorithm {
   template <class Backend, class Iterator, class Init = int, class Step = int, if_iterators<Iterator> = 0>
   void operator()(Backend& backend, Iterator first, Iterator last, const Init& init = 0, const Step& step = 1) const {
     const auto write = [&](auto term, const auto& start, const auto& increment) {
-      backend.map(length_of(first, last), mapped(term, constant(start), constant(increment), index_source{}),
+      backend.map(length_of(first, last), applied(term, constant(start), constant(increment), index_leaf{}),
                   sink_of(first));
     };
     if constexpr (is_number_v<Init> && is_number_v<Step>) {
@@ -84,15 +92,18 @@ struct sequence_algorithm {
       using common = common_t<element, common_t<Init, Step>>;
       write(sequence_term<common>{}, operand<common>(init), operand<common>(step));
     } else {
-      write(backend.bind(sequence_term<Init>{}), init, step);
+      write(callers(sequence_term<Init>{}), init, step);
     }
   }
 };
 
 } // namespace detail
 
-/// fill([policy,] first, last, value)
+/// fill([policy,] first, last, value), or fill(policy, out, value) on a view.
 inline constexpr detail::algorithm<detail::fill_algorithm> fill{};
+
+/// fill_n([policy,] first, n, value) returns first + n.
+inline constexpr detail::algorithm<detail::fill_n_algorithm> fill_n{};
 
 /// tabulate([policy,] first, last, f) writes f(i) to element i. The index is an int64_t.
 inline constexpr detail::algorithm<detail::tabulate_algorithm> tabulate{};

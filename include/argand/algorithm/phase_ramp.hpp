@@ -73,7 +73,7 @@ struct phase_ramp_algorithm {
             enable_if_t<is_complex_v<element_t<Iterator>>, int> = 0>
   void operator()(Backend& backend, Iterator first, Iterator last, double start, double step) const {
     const rotate_by_index rotate{turns::of(start), turns::of(step)};
-    backend.map(length_of(first, last), mapped(rotate, source_of(first), index_source{}), sink_of(first));
+    backend.map(length_of(first, last), applied(rotate, tree_of(first), index_leaf{}), sink_of(first));
   }
 };
 

@@ -6,60 +6,63 @@
 namespace argand {
 namespace detail {
 
-struct reduce_plan {
-  ARGAND_USAGE("reduce([policy,] first, last [, init [, op]]); reduce_axis takes an mdspan")
+struct reduce_recipe {
+  ARGAND_USAGE("reduce([policy,] first, last [, init [, op]]), or with a view for the range; reduce_axis takes an axis")
+  static constexpr int inputs = 1;
 
-  template <class Backend, class Output, class Input, if_iterators<Input> = 0, class Init = element_t<Input>,
+  template <class Backend, class Output, class Input, if_shaped<Input> = 0, class Init = element_of<Input>,
             class Operator = op::plus, if_initial_value<Init, Input> = 0>
-  auto operator()(Backend& backend, Output output, Input first, Input last, const Init& init = zero<Init>(),
+  auto operator()(Backend& backend, Output output, const Input& in, const Init& init = zero<Init>(),
                   Operator function = {}) const {
-    return reduction_of(length_of(first, last),
-                        accumulate<element_t<Input>>(backend, output, source_of(first), function, init));
+    return reduction_of(in.shape, accumulate<element_of<Input>>(backend, output, in.tree, function, init));
   }
 };
 
-struct transform_reduce_plan {
-  ARGAND_USAGE("transform_reduce([policy,] first, last, f, init [, op])")
+struct transform_reduce_recipe {
+  ARGAND_USAGE("transform_reduce([policy,] first, last, f, init [, op]), or with a view for the range")
+  static constexpr int inputs = 1;
 
   template <class Backend, class Output, class Input, class Transform, class Init, class Operator = op::plus,
-            if_iterators<Input> = 0, enable_if_t<!is_number_v<Transform>, int> = 0>
-  auto operator()(Backend& backend, Output output, Input first, Input last, Transform transform, const Init& init,
+            if_shaped<Input> = 0, enable_if_t<!is_number_v<Transform>, int> = 0>
+  auto operator()(Backend& backend, Output output, const Input& in, Transform transform, const Init& init,
                   Operator function = {}) const {
-    return reduction_of(
-        length_of(first, last),
-        accumulate_terms<void>(backend, output, transform, std::make_tuple(source_of(first)), function, init));
+    return reduction_of(in.shape,
+                        accumulate_terms<void>(backend, output, transform, std::make_tuple(in.tree), function, init));
   }
 };
 
-struct inner_product_plan {
-  ARGAND_USAGE("inner_product([policy,] first, last, first2, init [, op, product])")
+struct inner_product_recipe {
+  ARGAND_USAGE("inner_product([policy,] first, last, first2, init [, op, product]), or with two views for the ranges")
+  static constexpr int inputs = 2;
 
   template <class Backend, class Output, class X, class Y, class Init, class Operator = op::plus,
-            class Product = cuda::std::multiplies<>, if_iterators<X, Y> = 0, if_initial_value<Init, X> = 0>
-  auto operator()(Backend& backend, Output output, X first, X last, Y second, const Init& init, Operator function = {},
+            class Product = cuda::std::multiplies<>, if_shaped<X, Y> = 0, if_initial_value<Init, X> = 0>
+  auto operator()(Backend& backend, Output output, const X& x, const Y& y, const Init& init, Operator function = {},
                   Product product = {}) const {
-    constexpr bool are_numbers = is_number_v<element_t<X>> && is_number_v<element_t<Y>>;
+    constexpr bool are_numbers = is_number_v<element_of<X>> && is_number_v<element_of<Y>>;
     using family =
-        common_t<conditional_t<are_numbers, element_t<X>, int>, conditional_t<are_numbers, element_t<Y>, int>>;
-    return reduction_of(length_of(first, last),
-                        accumulate_terms<family>(backend, output, product,
-                                                 std::make_tuple(source_of(first), source_of(second)), function, init));
+        common_t<conditional_t<are_numbers, element_of<X>, int>, conditional_t<are_numbers, element_of<Y>, int>>;
+    return reduction_of(
+        joint_shape<2>(x, y),
+        accumulate_terms<family>(backend, output, product, std::make_tuple(x.tree, y.tree), function, init));
   }
 };
 
 } // namespace detail
 
+// Each also takes a view in the place of each range. The elements of a view are taken in the order of its memory.
+
 /// reduce([policy,] first, last [, init [, op]]). A sum is within 4 eps of the sum of the moduli, at any length. Any
 /// other operator must be associative and commutative.
-inline constexpr detail::reduction_algorithm<detail::reduce_plan> reduce{};
-inline constexpr detail::reduction_into_algorithm<detail::reduce_plan, 2> reduce_into{};
+inline constexpr detail::reduction_algorithm<detail::reduce_recipe> reduce{};
+inline constexpr detail::reduction_into_algorithm<detail::reduce_recipe> reduce_into{};
 
 /// transform_reduce([policy,] first, last, f, init [, op])
-inline constexpr detail::reduction_algorithm<detail::transform_reduce_plan> transform_reduce{};
-inline constexpr detail::reduction_into_algorithm<detail::transform_reduce_plan, 2> transform_reduce_into{};
+inline constexpr detail::reduction_algorithm<detail::transform_reduce_recipe> transform_reduce{};
+inline constexpr detail::reduction_into_algorithm<detail::transform_reduce_recipe> transform_reduce_into{};
 
 /// inner_product([policy,] first, last, first2, init [, op, product]). It conjugates nothing, as in Thrust.
-inline constexpr detail::reduction_algorithm<detail::inner_product_plan> inner_product{};
-inline constexpr detail::reduction_into_algorithm<detail::inner_product_plan, 3> inner_product_into{};
+inline constexpr detail::reduction_algorithm<detail::inner_product_recipe> inner_product{};
+inline constexpr detail::reduction_into_algorithm<detail::inner_product_recipe> inner_product_into{};
 
 } // namespace argand

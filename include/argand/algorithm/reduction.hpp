@@ -1,9 +1,11 @@
-// What every reduction shares. A reduction is written once, as a plan: a function from the result's type and its
-// arguments to a length and an accumulation. The form that returns the result and the _into form both run that plan.
+// What every reduction shares. A reduction is written once, as a *recipe*: a function from the result's type and its
+// arguments to a shape and an accumulation. Its first `inputs` arguments come to it as operands, whether the caller
+// gave ranges, views or mdspans. The form that returns the result, the _into form and the MPI form all follow that
+// recipe.
 #pragma once
 
 #include <argand/algorithm/accumulation.hpp>
-#include <argand/algorithm/dispatch.hpp>
+#include <argand/algorithm/assign.hpp>
 
 #include <tuple>
 
@@ -16,59 +18,89 @@ struct exact_t {};
 
 namespace argand::detail {
 
-template <class Accumulation> struct reduction : Accumulation {
-  index_t n;
+template <class Accumulation, class Shape> struct reduction : Accumulation {
+  Shape shape;
   std::vector<std::shared_ptr<char>> copies; ///< Of inputs, which the source reads.
 };
 
-template <class Accumulation> auto reduction_of(index_t n, Accumulation work) {
+template <class Shape, class Accumulation> auto reduction_of(const Shape& shape, Accumulation work) {
   if constexpr (is_misuse_v<Accumulation>) {
     return work;
   } else {
-    return reduction<Accumulation>{work, n, {}};
+    return reduction<Accumulation, Shape>{work, shape, {}};
   }
 }
 
-/// What argand::exact turns a plan into.
-template <class Plan> struct exact_plan {
+/// An iterator in the place of an initial value is a misplaced range, unless the elements are no numbers.
+template <class Init, class Input>
+using if_initial_value =
+    enable_if_t<(!is_iterator_v<Init> && !has_shape_v<Init>) || !is_number_v<element_of<Input>>, int>;
+
+/// What argand::exact turns a recipe into.
+template <class Recipe> struct exact_recipe : Recipe {
   template <class... Arguments> misuse operator()(const Arguments&... /*arguments*/) const {
-    static_assert(never<Plan>, "argand: argand::exact is for reduce, transform_reduce, dot, dotc, nrm2 and asum");
+    static_assert(never<Recipe>, "argand: argand::exact is for reduce, transform_reduce, dot, dotc, nrm2 and asum");
     return {};
   }
 };
 
-template <class Plan, class Backend, class Output, class Tuple, std::size_t... I>
-auto plan_from(Backend& backend, Output output, const Tuple& arguments, std::index_sequence<I...> /*chosen*/) {
-  if constexpr (std::is_invocable_v<Plan, Backend&, Output, std::tuple_element_t<I, Tuple>...>) {
-    return Plan{}(backend, output, std::get<I>(arguments)...);
+/// Whether the arguments begin as `first, last`.
+template <class... Arguments> inline constexpr bool begins_with_range_v = false;
+template <class First, class... Rest>
+inline constexpr bool begins_with_range_v<First, First, Rest...> = is_iterator_v<First>;
+
+/// Argument `I` of a recipe. A range's `last` is left out.
+template <class Recipe, std::size_t I, class... Arguments> decltype(auto) argument_for(const Arguments&... arguments) {
+  constexpr bool has_ranges = Recipe::inputs > 0 && begins_with_range_v<Arguments...>;
+  const auto all = std::tie(arguments...);
+  const auto& given = std::get<(has_ranges && I > 0 ? I + 1 : I)>(all);
+  using type = std::decay_t<decltype(given)>;
+  if constexpr (int{I} < Recipe::inputs && has_ranges && is_iterator_v<type>) {
+    return detail::range_of(given, length_of(std::get<0>(all), std::get<1>(all)));
+  } else if constexpr (int{I} < Recipe::inputs && !has_ranges && has_shape_v<type>) {
+    return detail::as_shaped(given);
+  } else if constexpr (int{I} < Recipe::inputs) {
+    return misuse{};
   } else {
-    Plan::template explain<Tuple>();
+    return given;
+  }
+}
+
+template <class Recipe, class Backend, class Output, std::size_t... I, class... Arguments>
+auto follow(Backend& backend, Output output, std::index_sequence<I...> /*chosen*/, const Arguments&... arguments) {
+  if constexpr (std::is_invocable_v<Recipe, Backend&, Output, decltype(argument_for<Recipe, I>(arguments...))...>) {
+    return Recipe{}(backend, output, argument_for<Recipe, I>(arguments...)...);
+  } else {
+    Recipe::template explain<Arguments...>();
     return misuse{};
   }
 }
 
-/// The plan for a call's arguments, of which the last may be argand::exact.
-template <class Plan, class Output, class Backend, class... Arguments>
-auto plan_for(Backend& backend, const Arguments&... arguments) {
+/// The reduction for a call's arguments, of which the last may be argand::exact.
+template <class Recipe, class Output, class Backend, class... Arguments>
+auto reduction_for(Backend& backend, const Arguments&... arguments) {
   constexpr std::size_t exacts = (std::size_t{is_same_v<Arguments, exact_t>} + ... + 0);
+  constexpr std::size_t ends = Recipe::inputs > 0 && begins_with_range_v<Arguments...> ? 1 : 0;
   using last = std::tuple_element_t<sizeof...(Arguments), std::tuple<void, Arguments...>>;
   ARGAND_REQUIRE((exacts == std::size_t{is_same_v<last, exact_t>}), "argand::exact must be the last argument")
   {
-    return plan_from<conditional_t<exacts == 0, Plan, exact_plan<Plan>>>(
-        backend, into<Output>{}, std::tie(arguments...), std::make_index_sequence<sizeof...(Arguments) - exacts>{});
+    return follow<conditional_t<exacts == 0, Recipe, exact_recipe<Recipe>>>(
+        backend, into<Output>{}, std::make_index_sequence<sizeof...(Arguments) - exacts - ends>{}, arguments...);
   }
 }
 
-template <class Plan> struct returning {
+template <class Recipe> struct returning {
   template <class Backend, class... Arguments> auto operator()(Backend& backend, const Arguments&... arguments) const {
-    const auto plan = plan_for<Plan, void>(backend, arguments...);
-    if constexpr (is_misuse_v<decltype(plan)>) {
-      return plan;
+    const auto work = reduction_for<Recipe, void>(backend, arguments...);
+    if constexpr (is_misuse_v<decltype(work)>) {
+      return work;
     } else {
-      using result = typename decltype(plan)::result_type;
-      const auto total = backend.reduce(plan.n, plan.source, plan.accumulator);
+      using result = typename decltype(work)::result_type;
+      const auto total = read_in_any_order(work.shape, work.source, [&](const auto& whole, const auto& source) {
+        return backend.reduce(whole, source, work.accumulator);
+      });
       if constexpr (is_unsigned_integer_v<result> && sizeof(result) == 8) {
-        if (plan.starts_negative && static_cast<std::int64_t>(total) < 0) {
+        if (work.starts_negative && static_cast<std::int64_t>(total) < 0) {
           refuse("the result is negative, and that of unsigned values is a uint64_t; give the initial value as an "
                  "int64_t");
         }
@@ -78,12 +110,29 @@ template <class Plan> struct returning {
   }
 };
 
-/// The result's address is the argument at `Position`, which counts from the end if it is negative.
-template <class Plan, int Position> struct storing {
+/// Where an _into form writes: through an iterator, or to a view of one element.
+template <class Result> auto place_of(const Result& result) {
+  if constexpr (is_iterator_v<Result>) {
+    return shaped<decltype(detail::sink_of(result)), index_t>{detail::sink_of(result), 1};
+  } else {
+    const auto& place = detail::as_shaped(result);
+    static_assert(!shaped_t<Result>::tree_type::reindexes, "argand: a result cannot go through a roll or a take");
+    detail::require_writable(place);
+    if (place.shape.size() != 1) {
+      refuse("a result has one element, and its view has the shape ", place.shape.shape());
+    }
+    return shaped<decltype(place.tree), index_t>{detail::started(place.tree, domain_of(place.shape, 0), 0), 1};
+  }
+}
+
+/// The result's address follows the inputs, or for a recipe that has none is `FromEnd` arguments from the end.
+template <class Recipe, int FromEnd = 0> struct storing {
   template <class Backend, class... Arguments> auto operator()(Backend& backend, const Arguments&... arguments) const {
     constexpr int count = sizeof...(Arguments);
-    constexpr int position = Position < 0 ? larger(count + Position, 0) : smaller(Position, count);
-    ARGAND_REQUIRE((is_iterator_v<std::tuple_element_t<position, std::tuple<Arguments..., int>>>),
+    constexpr int position = FromEnd > 0 ? larger(count - FromEnd, 0)
+                                         : smaller(Recipe::inputs + (begins_with_range_v<Arguments...> ? 1 : 0), count);
+    using result = std::tuple_element_t<position, std::tuple<Arguments..., int>>;
+    ARGAND_REQUIRE(is_iterator_v<result> || has_shape_v<result>,
                    "an _into form takes the result's address right after the ranges")
     {
       run<position>(backend, std::tie(arguments...), std::make_index_sequence<count - 1>{});
@@ -93,20 +142,22 @@ template <class Plan, int Position> struct storing {
 private:
   template <std::size_t At, class Backend, class Tuple, std::size_t... I>
   static void run(Backend& backend, const Tuple& arguments, std::index_sequence<I...> /*others*/) {
-    using output = stored_t<std::decay_t<std::tuple_element_t<At, Tuple>>>;
-    const auto plan = plan_for<Plan, output>(backend, std::get<(I < At ? I : I + 1)>(arguments)...);
-    if constexpr (!is_misuse_v<decltype(plan)>) {
-      const auto result = sink_of(std::get<At>(arguments));
+    const auto result = place_of(std::get<At>(arguments));
+    const auto work =
+        reduction_for<Recipe, stored_by<decltype(result)>>(backend, std::get<(I < At ? I : I + 1)>(arguments)...);
+    if constexpr (!is_misuse_v<decltype(work)>) {
       // The result is written after every read, but in no order with another output.
-      if constexpr (stores_v<decltype(plan.source)>) {
-        require_no_overlap(plan.n, plan.source, 1, result);
+      if constexpr (decltype(work.source)::stores) {
+        require_no_overlap(work.source, site_in(work.shape), result.tree, site_in(result.shape), false);
       }
-      backend.reduce_into(plan.n, plan.source, plan.accumulator, result);
+      read_in_any_order(work.shape, work.source, [&](const auto& whole, const auto& source) {
+        backend.reduce_into(whole, source, work.accumulator, result.tree);
+      });
     }
   }
 };
 
-template <class Plan> using reduction_algorithm = algorithm<returning<Plan>>;
-template <class Plan, int Position> using reduction_into_algorithm = algorithm<storing<Plan, Position>>;
+template <class Recipe> using reduction_algorithm = algorithm<returning<Recipe>>;
+template <class Recipe, int FromEnd = 0> using reduction_into_algorithm = algorithm<storing<Recipe, FromEnd>>;
 
 } // namespace argand::detail

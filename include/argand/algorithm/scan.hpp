@@ -17,8 +17,8 @@ Output scan_into(Backend& backend, index_t n, const Accumulation& work, Output o
 
 template <scan_kind Kind, class Backend, class Input, class Output, class Operator, class... Init>
 Output scan_range(Backend& backend, Input first, Input last, Output out, Operator function, const Init&... init) {
-  const auto source = source_of(first);
-  using value = typename decltype(source)::value_type;
+  const auto source = tree_of(first);
+  using value = value_t<decltype(source)>;
   return scan_into<Kind>(backend, length_of(first, last),
                          accumulate<value>(backend, into<stored_t<Output>>{}, source, function, init...), out);
 }
@@ -27,7 +27,7 @@ template <scan_kind Kind, class Backend, class Input, class Output, class Transf
 Output scan_terms(Backend& backend, Input first, Input last, Output out, Transform transform, Operator function,
                   const Init&... init) {
   const auto work = accumulate_terms<void>(backend, into<stored_t<Output>>{}, transform,
-                                           std::make_tuple(source_of(first)), function, init...);
+                                           std::make_tuple(tree_of(first)), function, init...);
   return scan_into<Kind>(backend, length_of(first, last), work, out);
 }
 
@@ -76,6 +76,17 @@ struct transform_inclusive_scan_algorithm {
   }
 };
 
+struct transform_exclusive_scan_algorithm {
+  ARGAND_USAGE("transform_exclusive_scan([policy,] first, last, out, f, init [, op])")
+
+  template <class Backend, class Input, class Output, class Transform, class Init, class Operator = op::plus,
+            if_iterators<Input, Output> = 0, enable_if_t<!is_number_v<Transform>, int> = 0>
+  Output operator()(Backend& backend, Input first, Input last, Output out, Transform transform, const Init& init,
+                    Operator function = {}) const {
+    return scan_terms<scan_kind::exclusive>(backend, first, last, out, transform, function, init);
+  }
+};
+
 } // namespace detail
 
 /// inclusive_scan([policy,] first, last, out [, [init,] op]). Each sum is within 4 eps of the sum of the moduli so
@@ -87,5 +98,8 @@ inline constexpr detail::algorithm<detail::exclusive_scan_algorithm> exclusive_s
 
 /// transform_inclusive_scan([policy,] first, last, out, f [, [init,] op])
 inline constexpr detail::algorithm<detail::transform_inclusive_scan_algorithm> transform_inclusive_scan{};
+
+/// transform_exclusive_scan([policy,] first, last, out, f, init [, op])
+inline constexpr detail::algorithm<detail::transform_exclusive_scan_algorithm> transform_exclusive_scan{};
 
 } // namespace argand

@@ -2,11 +2,10 @@
 #pragma once
 
 #include <argand/algorithm/dispatch.hpp>
-#include <argand/algorithm/sum_type.hpp>
-#include <argand/backend/host/scatter.hpp>
+#include <argand/core/sum_type.hpp>
 
 #ifdef __CUDACC__
-#include <argand/backend/cuda/scatter.hpp>
+#include <argand/backend/cuda/scatter/scatter.hpp>
 #endif
 
 namespace argand {
@@ -30,44 +29,13 @@ template <bool Repeatable> struct scatter_add_algorithm {
     ARGAND_REQUIRE(is_complex_v<output> || !is_complex_v<value>, "complex values need a complex output")
     {
       using sum = typename decltype(sum_types_of<value, output, output, true>())::working;
-      run<kernel_t<sum>>(backend, length_of(first, last), source_of(first), source_of(first_index),
-                         bins_of(sink_of(out_first), length_of(out_first, out_last), rejected));
-    }
-  }
-
-private:
-  template <class Sum, class Backend, class Values, class Indices, class T>
-  static void run(Backend& backend, index_t n, const Values& given_values, const Indices& given_indices,
-                  const bins<T>& target) {
-    if (n == 0) {
-      return;
-    }
-    const auto given = mapped(make_tuple{}, given_values, given_indices);
-    backend.check_stream();
-    backend.check(n, given);
-    backend.check(0, target);
-    require_no_overlap(n, given, 0, target);
-    require_no_partial_overlap(0, without_buffers{}, target);
-    const auto inputs = read_first(backend, n, given, target.count, target.out, false);
-    const auto& values = cuda::std::get<0>(inputs.source.sources);
-    const auto& indices = cuda::std::get<1>(inputs.source.sources);
-    if constexpr (!Backend::is_device) {
-      host::scatter_add<Repeatable, Sum>(n, values, indices, target);
-    } else {
-#ifdef __CUDACC__
-      gpu::scatter_add<Repeatable, Sum>(backend, n, values, indices, target);
-#endif
-    }
-  }
-
-  template <class T, class Counter>
-  static bins<T> bins_of(const array_sink<T>& out, index_t count, const Counter& rejected) {
-    if constexpr (std::is_null_pointer_v<Counter>) {
-      return {out, count, nullptr};
-    } else {
-      static_assert(std::is_unsigned_v<element_t<Counter>> && sizeof(element_t<Counter>) == 8,
-                    "argand: `rejected` points to a uint64_t");
-      return {out, count, reinterpret<std::uint64_t*>(detail::raw_address(rejected))};
+      const bins<kernel_t<output>> target{{}, sink_of(out_first), length_of(out_first, out_last), counter_at(rejected)};
+      if (const index_t n = length_of(first, last); n > 0) {
+        const auto given = applied(make_tuple{}, tree_of(first), tree_of(first_index));
+        const auto ready = prepared(backend, given, site_in(n), target, site_in(target.count), false);
+        backend.template scatter_add<Repeatable, kernel_t<sum>>(n, cuda::std::get<0>(ready.source.children),
+                                                                cuda::std::get<1>(ready.source.children), target);
+      }
     }
   }
 };

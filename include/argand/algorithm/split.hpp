@@ -20,7 +20,7 @@ struct split_algorithm {
   template <class Backend, class Input, class Re, class Im, if_of_numbers<Input> = 0, if_iterators<Re, Im> = 0>
   thrust::pair<Re, Im> operator()(Backend& backend, Input first, Input last, Re re, Im im) const {
     const index_t n = length_of(first, last);
-    backend.map(n, mapped(parts_as_tuple{}, source_of(first)), zipped(sink_of(re), sink_of(im)));
+    backend.map(n, applied(parts_as_tuple{}, tree_of(first)), applied(make_tuple{}, sink_of(re), sink_of(im)));
     return {advanced(re, n), advanced(im, n)};
   }
 };
@@ -39,7 +39,7 @@ struct interleave_algorithm {
             if_iterators<Output> = 0>
   Output operator()(Backend& backend, Re first, Re last, Im im, Output out) const {
     const index_t n = length_of(first, last);
-    backend.map(n, mapped(parts_as_complex{}, source_of(first), source_of(im)), sink_of(out));
+    backend.map(n, applied(parts_as_complex{}, tree_of(first), tree_of(im)), sink_of(out));
     return advanced(out, n);
   }
 };

@@ -2,8 +2,8 @@
 // accept std::complex on the device, and tell an algorithm what they compute.
 #pragma once
 
+#include <argand/core/iterators.hpp>
 #include <argand/scalar/functors.hpp>
-#include <argand/source/iterators.hpp>
 
 #include <cuda/std/functional>
 #include <thrust/functional.h>
@@ -29,7 +29,7 @@ template <template <class> class Standard, class T> struct operand_of<Standard<T
 /// Whether converting a `Value` to T keeps it, as far as the promotion table does.
 template <class T, class Value> constexpr bool keeps_all_of() {
   if constexpr (is_number_v<T> && is_number_v<Value>) {
-    return promote_ranks(rank_of<T>(), rank_of<Value>()) == rank_of<T>();
+    return promote_rows(row_of<T>(), row_of<Value>()) == row_of<T>();
   } else {
     return false;
   }

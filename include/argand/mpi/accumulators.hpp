@@ -1,10 +1,10 @@
 // The forms that an accumulator takes when its elements lie on several ranks.
 #pragma once
 
-#include <argand/accumulator/exact.hpp>
-#include <argand/accumulator/extremum.hpp>
-#include <argand/accumulator/fold.hpp>
 #include <argand/backend/host/backend.hpp>
+#include <argand/reducer/exact.hpp>
+#include <argand/reducer/extremum.hpp>
+#include <argand/reducer/fold.hpp>
 
 namespace argand::detail {
 
@@ -37,7 +37,8 @@ exact_accumulator<Terms, Init, keep_digits> for_one_rank(const exact_accumulator
 }
 
 /// A functor that either back end has bound, bound to the host.
-template <template <class> class Bound, class Function> host::function<Function> on_host(const Bound<Function>& bound) {
+template <class Side, class Function>
+bound_function<host::host_side, Function> on_host(const bound_function<Side, Function>& bound) {
 #if defined(__NVCC__) && defined(__CUDACC_EXTENDED_LAMBDA__)
   static_assert(!__nv_is_extended_device_lambda_closure_type(Function),
                 "argand: ranks are merged on the host, so this operator must be __host__ __device__");

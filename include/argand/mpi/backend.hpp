@@ -17,9 +17,9 @@ template <class T, class Operator> inline constexpr bool is_fold_v<fold_accumula
 /// Each rank reduces its part on its `Local` back end. All then merge the same states in rank order, on the host.
 template <class Local> class ranks_backend {
 public:
-  ranks_backend(Local& local, communicator& ranks) : local_(local), ranks_(ranks) {}
+  using side = typename Local::side;
 
-  template <class Function> static auto bind(Function call) { return Local::bind(call); }
+  ranks_backend(Local& local, communicator& ranks) : local_(local), ranks_(ranks) {}
 
   template <class Source, class Accumulator>
   auto reduce(index_t n, const Source& source, const Accumulator& accumulator) {
@@ -50,8 +50,8 @@ public:
     const auto states = ranks_.gather([&] {
       // The scan itself would refuse a bad output too, but by then other ranks have written theirs.
       if (n > 0) {
-        local_.check(n, sink);
-        require_no_partial_overlap(n, source, sink);
+        require_reachable(local_, sink, site_in(n));
+        require_no_overlap(source, site_in(n), sink, site_in(n), true);
       }
       return own_state_in_order(n, source, accumulator);
     });

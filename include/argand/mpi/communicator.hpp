@@ -1,7 +1,7 @@
 // The one exchange that every MPI algorithm uses, in which the ranks also learn whether any of them failed.
 #pragma once
 
-#include <argand/source/buffer.hpp>
+#include <argand/core/buffer.hpp>
 
 #include <mpi.h>
 

@@ -2,26 +2,25 @@
 #pragma once
 
 #include <argand/backend/cuda/backend.hpp>
-#include <argand/backend/cuda/temporary.hpp>
+#include <argand/backend/cuda/runtime/temporary.hpp>
 
 namespace argand::detail::gpu {
 
 /// Keeps the value at one index, and drops the rest.
-template <class T> struct one_value_sink : without_buffers {
-  using value_type = T;
-  static constexpr int widest = 1;
+template <class T> struct one_value_sink : facts<0, 1> {
   index_t index;
-  array_sink<T> place;
+  array_leaf<T> place;
 
   template <class Slots, class Values>
   __device__ __forceinline__ void store(const Slots& mine, const Values& values) const {
     ARGAND_UNROLL
     for (int k = 0; k < Slots::count; ++k) {
       if (mine.holds(k) && mine.index(k) == index) {
-        place.store(typename Slots::single{0}, repeated<T>{values(k)});
+        place.store(slots<1, 1, 1, fit::whole>{0}, repeated<T>{values(k)});
       }
     }
   }
+  template <class... Unused> static void visit_leaves(const Unused&... /*none*/) {}
 };
 
 /// The last output of an inclusive scan of n > 0 elements, with none of the others stored.
@@ -31,7 +30,7 @@ auto last_of_scan(const backend& device, index_t n, const Source& source, const 
   const stream& on = device.on();
   on.require_able_to_wait();
   const auto memory = allocate_on(on, sizeof(T));
-  device.scan<scan_kind::inclusive>(n, source, accumulator, one_value_sink<T>{{}, n - 1, {memory.get()}});
+  device.scan<scan_kind::inclusive>(n, source, accumulator, one_value_sink<T>{{}, n - 1, array_leaf<T>(memory.get())});
   room<T> last;
   check(cudaMemcpyAsync(&last.value, memory.get(), sizeof(T), cudaMemcpyDeviceToHost, on.handle),
         "argand: copying a rank's total to the host");

@@ -1,6 +1,10 @@
 // The compiler's annotations, under one spelling for nvcc, NVRTC and host compilers.
 #pragma once
 
+namespace argand::detail {
+inline constexpr int warp_size = 32;
+} // namespace argand::detail
+
 #ifdef __CUDACC__
 #define ARGAND_HOST_DEVICE __host__ __device__
 #else

@@ -9,7 +9,7 @@ namespace argand {
 namespace detail {
 
 /// The rows of the table, lowest first. Each signed integer follows the unsigned one of its width.
-enum class rank : unsigned char {
+enum class table_row : unsigned char {
   boolean,
   uint8,
   int8,
@@ -25,38 +25,38 @@ enum class rank : unsigned char {
   complex128
 };
 
-constexpr ARGAND_INLINE bool is_integer_rank(rank r) { return r >= rank::uint8 && r <= rank::int64; }
-constexpr ARGAND_INLINE bool is_signed_rank(rank r) { return is_integer_rank(r) && static_cast<int>(r) % 2 == 0; }
+constexpr ARGAND_INLINE bool is_integer_row(table_row r) { return r >= table_row::uint8 && r <= table_row::int64; }
+constexpr ARGAND_INLINE bool is_signed_row(table_row r) { return is_integer_row(r) && static_cast<int>(r) % 2 == 0; }
 
 /// The higher row wins, unless that would lose a double's precision or an integer's sign.
-constexpr ARGAND_INLINE rank promote_ranks(rank a, rank b) {
-  const rank high = a < b ? b : a;
-  const rank low = a < b ? a : b;
-  if (high == rank::complex64 && low == rank::float64) {
-    return rank::complex128;
+constexpr ARGAND_INLINE table_row promote_rows(table_row a, table_row b) {
+  const table_row high = a < b ? b : a;
+  const table_row low = a < b ? a : b;
+  if (high == table_row::complex64 && low == table_row::float64) {
+    return table_row::complex128;
   }
-  if (is_integer_rank(high) && !is_signed_rank(high) && is_signed_rank(low)) {
-    return static_cast<rank>(static_cast<int>(high) + 1);
+  if (is_integer_row(high) && !is_signed_row(high) && is_signed_row(low)) {
+    return static_cast<table_row>(static_cast<int>(high) + 1);
   }
   return high;
 }
 
-template <class T> constexpr ARGAND_HOST_DEVICE rank rank_of() {
+template <class T> constexpr ARGAND_HOST_DEVICE table_row row_of() {
   static_assert(is_number_v<T>, "argand: only complex types, reals and integers promote");
   using part = part_t<T>;
   if constexpr (is_complex_v<T>) {
-    return is_same_v<part, float> ? rank::complex64 : rank::complex128;
+    return is_same_v<part, float> ? table_row::complex64 : table_row::complex128;
   } else if constexpr (cuda::std::is_floating_point_v<part>) {
-    return is_same_v<part, float> ? rank::float32 : rank::float64;
+    return is_same_v<part, float> ? table_row::float32 : table_row::float64;
   } else if constexpr (is_same_v<part, bool>) {
-    return rank::boolean;
+    return table_row::boolean;
   } else {
     static_assert(sizeof(T) <= 8, "argand: integers wider than 64 bits are not supported");
-    int row = static_cast<int>(cuda::std::is_signed_v<part> ? rank::int8 : rank::uint8);
+    int row = static_cast<int>(cuda::std::is_signed_v<part> ? table_row::int8 : table_row::uint8);
     for (auto bytes = sizeof(T); bytes > 1; bytes /= 2) {
       row += 2;
     }
-    return static_cast<rank>(row);
+    return static_cast<table_row>(row);
   }
 }
 
@@ -75,16 +75,16 @@ template <class T> struct identity {
 };
 
 template <class A, class B> ARGAND_HOST_DEVICE auto promoted() {
-  constexpr rank result = promote_ranks(rank_of<A>(), rank_of<B>());
-  if constexpr (result >= rank::complex64) {
-    using precision = conditional_t<result == rank::complex64, float, double>;
+  constexpr table_row result = promote_rows(row_of<A>(), row_of<B>());
+  if constexpr (result >= table_row::complex64) {
+    using precision = conditional_t<result == table_row::complex64, float, double>;
     return identity<with_precision_t<conditional_t<is_complex_v<A>, A, B>, precision>>{};
-  } else if constexpr (result == rank_of<A>()) {
+  } else if constexpr (result == row_of<A>()) {
     return identity<A>{};
-  } else if constexpr (result == rank_of<B>()) {
+  } else if constexpr (result == row_of<B>()) {
     return identity<B>{};
   } else {
-    return cuda::std::make_signed<conditional_t<(rank_of<A>() > rank_of<B>()), A, B>>{};
+    return cuda::std::make_signed<conditional_t<(row_of<A>() > row_of<B>()), A, B>>{};
   }
 }
 

@@ -7,7 +7,6 @@
 namespace argand {
 namespace detail {
 
-inline constexpr int warp_size = 32;
 inline constexpr unsigned whole_warp = 0xffffffffU;
 
 template <class T, class Shuffle> __device__ __forceinline__ T shuffle_parts(const T& z, Shuffle shuffle) {

@@ -11,8 +11,8 @@
 //   .  anything else
 #pragma once
 
+#include <argand/core/iterator_traits.hpp>
 #include <argand/scalar/complex_cast.hpp>
-#include <argand/source/iterator_traits.hpp>
 
 #include <thrust/execution_policy.h>
 #include <thrust/iterator/transform_iterator.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <argand/backend/cuda/backend.hpp>
-#include <argand/backend/cuda/temporary.hpp>
+#include <argand/backend/cuda/runtime/temporary.hpp>
 
 #include <memory>
 #include <vector>
@@ -15,8 +15,10 @@ public:
   static constexpr bool is_direct = is_array<Iterator>() && has_same_bytes<element_t<Iterator>, Wire>();
 
   transfer_side(const stream& on, index_t n, index_t chunk, Iterator first) : first_(first) {
-    source_or_sink().for_each_buffer(
-        n, [&](const buffer& each) { Backend::is_device ? require_reachable(on, each) : require_usable(each); });
+    if constexpr (is_array<Iterator>()) {
+      const buffer memory = tree_of(first).memory_at({0, 1, n});
+      Backend::is_device ? require_reachable(on, memory) : require_usable(memory);
+    }
     if constexpr (!is_direct && Backend::is_device) {
       device_ = allocate_on(on, chunk * index_t{sizeof(Wire)});
     } else if constexpr (!is_direct) {
@@ -33,14 +35,6 @@ public:
   }
 
 private:
-  auto source_or_sink() const {
-    if constexpr (is_array<Iterator>()) {
-      return source_of(first_);
-    } else {
-      return without_buffers{};
-    }
-  }
-
   Iterator first_;
   std::shared_ptr<char> device_;
   std::vector<char> host_;
@@ -49,7 +43,7 @@ private:
 /// The narrower of the two element types crosses the bus, in chunks that bound the memory a conversion takes.
 template <class From, class Input, class To, class Output>
 void transfer(const stream& on, index_t n, From& from, Input first, To& to, Output out) {
-  using input = typename decltype(source_of(first))::value_type;
+  using input = value_t<decltype(tree_of(first))>;
   using output = conditional_t<is_number_v<stored_t<Output>>, kernel_t<stored_t<Output>>, input>;
   using wire = conditional_t<(sizeof(output) < sizeof(input)), output, input>;
   if (n == 0) {
@@ -66,14 +60,14 @@ void transfer(const stream& on, index_t n, From& from, Input first, To& to, Outp
   for (index_t start = 0; start < n; start += chunk) {
     const index_t length = smaller(chunk, n - start);
     if constexpr (!sender::is_direct) {
-      from.map(length, source_of(advanced(first, start)), array_sink<wire>{sending.bytes_at(start)});
+      from.map(length, tree_of(advanced(first, start)), array_leaf<wire>{sending.bytes_at(start)});
     }
     check(cudaMemcpyAsync(receiving.bytes_at(start), sending.bytes_at(start),
                           static_cast<std::size_t>(length) * sizeof(wire), cudaMemcpyDefault, on.handle),
           "argand: copying between the host and the device");
     on.wait();
     if constexpr (!receiver::is_direct) {
-      to.map(length, array_source<wire>{receiving.bytes_at(start)}, sink_of(advanced(out, start)));
+      to.map(length, array_leaf<wire>{receiving.bytes_at(start)}, sink_of(advanced(out, start)));
     }
   }
 }

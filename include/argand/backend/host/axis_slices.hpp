@@ -1,7 +1,7 @@
-// A few long segments on the host.
+// A few results of a long axis on the host.
 #pragma once
 
-#include <argand/backend/host/segment_results.hpp>
+#include <argand/backend/host/axis_results.hpp>
 
 #include <vector>
 
@@ -9,13 +9,13 @@ namespace argand::detail::host {
 
 /// Takes up to `widest_group` results from `first` on. They are too few to share among threads, which take slices of
 /// the axis instead. Those depend on the shape alone, so no result depends on the number of threads.
-template <class Policy, int Operands, int Capacity, class Source, class Accumulator, class Sink>
-void reduce_in_slices(Policy& policy, const segments<Operands, Capacity>& shape, index_t first, const Source& source,
+template <class Policy, int Columns, class Source, class Accumulator, class Sink>
+void reduce_in_slices(Policy& policy, const axis_domain<Columns>& shape, index_t first, const Source& source,
                       const Accumulator& accumulator, const Sink& sink) {
   using state = typename Accumulator::state;
-  const index_space<Operands, Capacity> places(shape.kept);
+  const index_space<Columns> places(shape.kept);
   const index_t count = smaller(places.size - first, widest_group);
-  offsets<Operands> starts[widest_group];
+  offsets<Columns> starts[widest_group];
   for (index_t i = 0; i < count; ++i) {
     starts[i] = places.at(first + i);
   }
@@ -24,12 +24,12 @@ void reduce_in_slices(Policy& policy, const segments<Operands, Capacity>& shape,
   const chunks slices(shape.axis.extent, divide_up(length, index_t{largest_batch}) * largest_batch);
   std::vector<state> states(static_cast<std::size_t>(slices.count() * count));
   for_each_part(policy, slices.count(), 1, count * shape.axis.extent, [&](index_t slice, index_t end) {
-    const segment_results<0, true, Operands, Source, Accumulator> adjacent{shape.axis, source, accumulator};
-    const segment_results<0, false, Operands, Source, Accumulator> strided{shape.axis, source, accumulator};
+    const axis_results<0, true, Columns, Source, Accumulator> adjacent{shape.axis, source, accumulator};
+    const axis_results<0, false, Columns, Source, Accumulator> strided{shape.axis, source, accumulator};
     for (; slice < end; ++slice) {
       state own[widest_group]; // Threads would share cache lines of `states`.
       std::fill_n(own, count, slice == 0 ? accumulator.initial() : accumulator.identity());
-      if (is_adjacent(shape.axis)) {
+      if (is_adjacent<Sink>(shape.axis)) {
         for (index_t i = 0; i < count; ++i) {
           state alone = own[i];
           adjacent.advance(

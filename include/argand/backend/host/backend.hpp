@@ -1,74 +1,63 @@
 // The host back end, as the algorithms see it.
 #pragma once
 
+#include <argand/backend/host/axis.hpp>
 #include <argand/backend/host/primitives.hpp>
-#include <argand/backend/host/segments.hpp>
-#include <argand/source/read_first.hpp>
+#include <argand/backend/host/scatter.hpp>
+#include <argand/view/checks.hpp>
 
 namespace argand::detail::host {
 
-/// The caller's functor, called from host code so that a device-only one does not compile.
-template <class Function> struct function {
-  mutable Function call; // Thrust allows an operator() that is not const.
-  template <class... Arguments> auto operator()(const Arguments&... arguments) const {
-    ARGAND_REQUIRE((std::is_invocable_v<Function&, const Arguments&...>), ARGAND_NOT_CALLABLE)
-    {
-      return call(arguments...);
-    }
-  }
-};
-
+/// A `Domain` is a length or a `domain`.
 template <class Policy> class backend {
 public:
+  using side = host_side;
   static constexpr bool is_device = false;
 
   explicit backend(const Policy& policy) : policy_(policy) {}
 
-  template <class Function> static function<Function> bind(Function call) { return {call}; }
-
-  template <class Source, class Sink> void map(index_t n, const Source& source, const Sink& sink) {
-    if (n > 0) {
-      check(n, source, sink);
-      queue_map(n, read_first(*this, n, source, n, sink).source, sink);
+  template <bool OneKernel = false, class Domain, class Source, class Sink>
+  void map(const Domain& whole, const Source& source, const Sink& sink) {
+    if (size_of(whole) > 0) {
+      host::map(policy_, whole, prepared(*this, whole, source, sink).source, sink);
     }
   }
 
-  template <class Source, class Accumulator>
-  auto reduce(index_t n, const Source& source, const Accumulator& accumulator) {
-    if (n > 0) {
-      check(n, source);
+  template <class Domain, class Source, class Accumulator>
+  auto reduce(const Domain& whole, const Source& source, const Accumulator& accumulator) {
+    if (size_of(whole) > 0) {
+      require_readable(*this, whole, source, true);
     }
-    return host::reduce(policy_, n, source, host::fastest_form(accumulator));
+    return host::reduce(policy_, size_of(whole), rows_of(whole), source, host::fastest_form(accumulator));
   }
 
-  template <class Source, class Accumulator, class Sink>
-  void reduce_into(index_t n, const Source& source, const Accumulator& accumulator, const Sink& sink) {
-    check(1, sink);
-    using result = decltype(reduce(n, source, accumulator));
-    sink.store(slots<1, true>{0}, repeated<result>{reduce(n, source, accumulator)});
+  template <class Domain, class Source, class Accumulator, class Sink>
+  void reduce_into(const Domain& whole, const Source& source, const Accumulator& accumulator, const Sink& sink) {
+    detail::require_reachable(*this, sink, site_in(index_t{1}));
+    using result = decltype(reduce(whole, source, accumulator));
+    sink.store(slots<1, true>{0}, repeated<result>{reduce(whole, source, accumulator)});
+  }
+
+  template <int Columns, class Source, class Accumulator, class Sink>
+  void reduce_axis(const axis_domain<Columns>& shape, const Source& source, const Accumulator& accumulator,
+                   const Sink& sink) {
+    const auto ready = prepared(*this, source, site_in(shape.whole()), sink, site_in(shape.kept), false);
+    host::reduce_axis(policy_, shape, ready.source, accumulator, sink);
   }
 
   template <scan_kind Kind, class Source, class Accumulator, class Sink>
   void scan(index_t n, const Source& source, const Accumulator& accumulator, const Sink& sink) {
     if (n > 0) {
-      check(n, source, sink);
-      host::scan<Kind>(n, read_first(*this, n, source, n, sink).source, host::fastest_form(accumulator), sink);
+      host::scan<Kind>(n, prepared(*this, n, source, sink).source, host::fastest_form(accumulator), sink);
     }
   }
 
-  template <class Shape, class Source, class Sink>
-  void map_strided(const Shape& shape, const Source& source, const Sink& sink) {
-    check(0, source);
-    check(0, sink);
-    host::map_strided(policy_, shape, source, sink);
+  template <bool Repeatable, class Sum, class Values, class Indices, class T>
+  static void scatter_add(index_t n, const Values& values, const Indices& indices, const bins<T>& target) {
+    host::scatter_add<Repeatable, Sum>(n, values, indices, target);
   }
 
-  template <class Shape, class Source, class Accumulator, class Sink>
-  void reduce_segments(const Shape& shape, const Source& source, const Accumulator& accumulator, const Sink& sink) {
-    check(0, source);
-    check(0, sink);
-    host::reduce_segments(policy_, shape, source, accumulator, sink);
-  }
+  // What the checks need.
 
   template <class Source, class Sink> void queue_map(index_t n, const Source& source, const Sink& sink) {
     host::map(policy_, n, source, sink);
@@ -78,16 +67,8 @@ public:
   static std::shared_ptr<char> allocate_copy(index_t bytes) {
     return {new char[static_cast<std::size_t>(bytes)], std::default_delete<char[]>()};
   }
-
+  static void require_reachable(const buffer& memory) { require_usable(memory); }
   static void check_stream() {}
-  template <class Memory> static void check(index_t n, const Memory& memory) {
-    memory.for_each_buffer(n, [](const buffer& each) { require_usable(each); });
-  }
-  template <class Source, class Sink> static void check(index_t n, const Source& source, const Sink& sink) {
-    check(n, source);
-    check(n, sink);
-    require_no_partial_overlap(n, source, sink);
-  }
 
 private:
   Policy policy_;

@@ -1,9 +1,9 @@
 // A running sum for each bin of a scatter on the host.
 #pragma once
 
-#include <argand/accumulator/vectors.hpp>
 #include <argand/backend/host/slots.hpp>
-#include <argand/source/bins.hpp>
+#include <argand/reducer/vectors.hpp>
+#include <argand/view/bins.hpp>
 
 #include <vector>
 
@@ -44,7 +44,7 @@ public:
                                 : take_at([](std::uint64_t bin) { return bin; });
   }
 
-  template <class T> void add_to(const array_sink<T> out) const {
+  template <class T> void add_to(const array_leaf<T> out) const {
     for (std::uint64_t place = 0; place < places_.count; ++place) {
       if (const auto added = sums_[place]; changes_bin(Accumulator{}.finish(added))) {
         const slots<1, true> bin{static_cast<index_t>(places_.are_shared() ? owners_[place] : place)};

@@ -2,10 +2,9 @@
 // cannot alias them and threads share no functor.
 #pragma once
 
-#include <argand/accumulator/running.hpp>
-#include <argand/accumulator/sum.hpp>
-#include <argand/backend/host/slots.hpp>
-#include <argand/backend/host/threads.hpp>
+#include <argand/backend/host/strided.hpp>
+#include <argand/reducer/running.hpp>
+#include <argand/reducer/sum.hpp>
 
 #include <cstring>
 #include <vector>
@@ -24,7 +23,7 @@ template <class Source, class Sink> void map_part(index_t begin, index_t end, So
 }
 
 template <class From, class To, enable_if_t<has_same_bytes<From, To>(), int> = 0>
-void map_part(index_t begin, index_t end, array_source<From> source, array_sink<To> sink) {
+void map_part(index_t begin, index_t end, array_leaf<From> source, array_leaf<To> sink) {
   constexpr index_t size = sizeof(To);
   std::memmove(sink.bytes + begin * size, source.bytes + begin * size, static_cast<std::size_t>((end - begin) * size));
 }
@@ -35,22 +34,23 @@ void map(Policy& policy, index_t n, const Source& source, const Sink& sink) {
                 [source, sink](index_t begin, index_t end) { host::map_part(begin, end, source, sink); });
 }
 
-template <class Source, class Accumulator>
-auto accumulate_part(index_t begin, index_t end, const Source& given_source, const Accumulator& given_accumulator) {
+template <class Rows, class Source, class Accumulator>
+auto accumulate_part(const Rows& all, index_t begin, index_t end, const Source& given_source,
+                     const Accumulator& given_accumulator) {
   const Source source = given_source;
   const Accumulator accumulator = given_accumulator;
   auto state = begin == 0 ? accumulator.initial() : accumulator.identity();
-  for_each_batch<largest_batch>(begin, end, [&](const auto& batch_slots) __attribute__((always_inline)) {
+  all.for_each_batch(begin, end, [&](const auto& batch_slots) __attribute__((always_inline)) {
     accumulator.add(state, batch_slots, source.fetch(batch_slots));
   });
   return typename Accumulator::state{state}; // A copy, or the loop would keep it in the caller's memory.
 }
 
-template <class Policy, class Source, class Accumulator>
-auto reduce(Policy& policy, index_t n, const Source& source, const Accumulator& accumulator) {
+template <class Policy, class Rows, class Source, class Accumulator>
+auto reduce(Policy& policy, index_t n, const Rows& all, const Source& source, const Accumulator& accumulator) {
   const chunks parts(n, least_reduce_part); // They depend on n alone, so no result depends on the number of threads.
   const auto state_of = [&](index_t part) {
-    return host::accumulate_part(parts.begin(part), parts.end(part), source, accumulator);
+    return host::accumulate_part(all, parts.begin(part), parts.end(part), source, accumulator);
   };
   const auto merge_all = [&](const auto& state_at) {
     auto total = state_at(0);
@@ -73,41 +73,43 @@ auto reduce(Policy& policy, index_t n, const Source& source, const Accumulator& 
   return merge_all(state_of);
 }
 
+/// Scans [first, end) from the state `before` it, and calls `also` with the total of each batch.
+template <scan_kind Kind, class Source, class Accumulator, class Sink, class Also>
+void scan_part(index_t first, index_t end, Source source, Accumulator accumulator, typename Accumulator::state before,
+               Sink sink, Also also) {
+  const auto advance = [&](const auto& total) __attribute__((always_inline)) {
+    accumulator.add(before, lone_slot{}, total);
+    also(total);
+  };
+  const auto scan_slots = [&](const auto& batch_slots) __attribute__((always_inline)) {
+    sink.store(batch_slots, scan_batch<Kind>(accumulator, before, batch_slots, source.fetch(batch_slots), advance));
+  };
+  for (; end - first >= largest_batch; first += largest_batch) {
+    scan_slots(slots<largest_batch, true>{first});
+  }
+  // Whole batches of fewer elements cost less than a partial one.
+  for (; end - first >= 4; first += 4) {
+    scan_slots(slots<4, true>{first});
+  }
+  for (; first < end; ++first) {
+    scan_slots(slots<1, true>{first});
+  }
+}
+
 /// One pass on one thread: a parallel scan would read the input twice, and memory is what limits it. Each chunk of a
 /// long input is also summed by itself, and the next one starts from the merge of those sums.
 template <scan_kind Kind, class Source, class Accumulator, class Sink>
-void scan(index_t n, Source source, Accumulator accumulator, Sink sink) {
+void scan(index_t n, const Source& source, const Accumulator& accumulator, const Sink& sink) {
   const chunks parts(n, longest_chain);
-  auto before_chunk = accumulator.initial();
-  for (index_t part = 0;; ++part) {
-    const index_t end = parts.end(part);
-    auto before = before_chunk;
+  auto before = accumulator.initial();
+  index_t part = 0;
+  for (; parts.end(part) < n; ++part) {
     auto of_chunk = accumulator.identity();
-    const auto advance = [&](const auto& total) __attribute__((always_inline)) {
-      accumulator.add(before, lone_slot{}, total);
-      if (end < n) {
-        accumulator.add(of_chunk, lone_slot{}, total);
-      }
-    };
-    const auto scan_slots = [&](const auto& batch_slots) __attribute__((always_inline)) {
-      sink.store(batch_slots, scan_batch<Kind>(accumulator, before, batch_slots, source.fetch(batch_slots), advance));
-    };
-    index_t first = parts.begin(part);
-    for (; end - first >= largest_batch; first += largest_batch) {
-      scan_slots(slots<largest_batch, true>{first});
-    }
-    // Whole batches of fewer elements cost less than a partial one.
-    for (; end - first >= 4; first += 4) {
-      scan_slots(slots<4, true>{first});
-    }
-    for (; first < end; ++first) {
-      scan_slots(slots<1, true>{first});
-    }
-    if (end == n) {
-      return;
-    }
-    before_chunk = accumulator.merge(before_chunk, of_chunk);
+    host::scan_part<Kind>(parts.begin(part), parts.end(part), source, accumulator, before, sink,
+                          [&](const auto& total) { accumulator.add(of_chunk, lone_slot{}, total); });
+    before = accumulator.merge(before, of_chunk);
   }
+  host::scan_part<Kind>(parts.begin(part), n, source, accumulator, before, sink, [](const auto& /*total*/) {});
 }
 
 } // namespace argand::detail::host

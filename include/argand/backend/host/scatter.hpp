@@ -85,7 +85,7 @@ private:
   /// A quick test, in the indices' own width, where several are compared to an instruction. It never passes the
   /// greatest value of their type.
   [[nodiscard]] bool surely_all_have_bins() const {
-    using index = decltype(+declval<typename Indices::value_type>());
+    using index = decltype(+declval<value_t<Indices>>());
     using bits = std::make_unsigned_t<index>;
     const auto end =
         static_cast<bits>(smaller(target_.range_check().count, static_cast<std::uint64_t>(limits<index>::max())));

@@ -1,33 +1,9 @@
-// Slots on the host: consecutive elements, moved as bytes so that neither alignment nor aliasing matters.
+// Slots on the host for a range.
 #pragma once
 
-#include <argand/source/boundary.hpp>
-
-#include <cstring>
+#include <argand/backend/host/side.hpp>
 
 namespace argand::detail::host {
-
-// A complex value moves part by part, which compilers vectorise better than one wide integer.
-template <class T> inline constexpr bool moves_by_parts = is_complex_v<T> && is_run_of_parts<T>();
-
-template <class T> inline T load_element(const char* bytes) {
-  if constexpr (moves_by_parts<T>) {
-    return complex_traits<T>::make(load_element<part_t<T>>(bytes), load_element<part_t<T>>(bytes + sizeof(part_t<T>)));
-  } else {
-    room<T> element;
-    std::memcpy(static_cast<void*>(&element.value), bytes, sizeof(T));
-    return element.value;
-  }
-}
-
-template <class T> inline void store_element(char* bytes, const T& value) {
-  if constexpr (moves_by_parts<T>) {
-    store_element(bytes, complex_traits<T>::real(value));
-    store_element(bytes + sizeof(part_t<T>), complex_traits<T>::imag(value));
-  } else {
-    std::memcpy(bytes, static_cast<const void*>(&value), sizeof(T));
-  }
-}
 
 /// A batch's accesses come out of order, which a processor's own prefetching follows badly. A prefetch cannot fault.
 template <int Bytes> __attribute__((always_inline)) inline void prefetch_beyond(const char* start) {
@@ -49,7 +25,7 @@ template <class T> struct elements {
 
 /// `Count` elements from `first` on, or just `held` of them unless `Whole`.
 template <int Count, bool Whole> struct slots {
-  using single = slots<1, true>;
+  using side = host_side;
   static constexpr int count = Count;
   static constexpr bool is_whole = Whole;
   static constexpr bool is_adjacent = true;
@@ -58,37 +34,17 @@ template <int Count, bool Whole> struct slots {
 
   [[nodiscard]] ARGAND_INLINE bool holds(int k) const { return Whole || k < held; }
   [[nodiscard]] ARGAND_INLINE index_t index(int k) const { return first + k; }
+  template <int Column> [[nodiscard]] ARGAND_INLINE index_t position(int k) const { return index(k); }
 
-  template <class T> elements<T> load(const char* bytes) const {
+  template <class T, int Column = 0> elements<T> load(const char* bytes) const {
     prefetch_beyond<Whole ? Count * sizeof(T) : 0>(bytes + first * index_t{sizeof(T)});
     return {bytes + first * index_t{sizeof(T)}, sizeof(T)};
   }
 
-  template <class T> __attribute__((always_inline)) void store(char* bytes, const batch<T, Count>& values) const {
+  template <int Column = 0, class T>
+  __attribute__((always_inline)) void store(char* bytes, const batch<T, Count>& values) const {
     prefetch_beyond<Whole ? Count * sizeof(T) : 0>(bytes + first * index_t{sizeof(T)});
-    for (int k = 0; k < Count && holds(k); ++k) {
-      store_element(bytes + index(k) * index_t{sizeof(T)}, values(k));
-    }
-  }
-
-  template <class Iterator> auto read(const Iterator& iterator) const {
-    return [start = detail::advanced(iterator, first)](int k) {
-      return convert<kernel_t<element_t<Iterator>>>(element_t<Iterator>(*detail::advanced(start, k)));
-    };
-  }
-
-  /// From the `copy` of the iterator's values, if there is one.
-  template <class Iterator> auto read(const Iterator& iterator, const char* copy) const {
-    using T = kernel_t<element_t<Iterator>>;
-    return [direct = read(iterator), copy, start = first](int k) -> T {
-      return copy != nullptr ? load_element<T>(copy + (start + k) * index_t{sizeof(T)}) : direct(k);
-    };
-  }
-
-  template <class Iterator, class T> void write(const Iterator& iterator, const batch<T, Count>& values) const {
-    for (int k = 0; k < Count && holds(k); ++k) {
-      *detail::advanced(iterator, index(k)) = values(k);
-    }
+    side::scatter<Column>(*this, bytes, values);
   }
 };
 

@@ -1,7 +1,7 @@
 // The forms that a sum takes in the host's own loops.
 #pragma once
 
-#include <argand/accumulator/sum.hpp>
+#include <argand/reducer/sum.hpp>
 
 namespace argand::detail::host {
 

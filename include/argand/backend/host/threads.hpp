@@ -1,7 +1,7 @@
 // Splitting work among the threads of a Thrust host system.
 #pragma once
 
-#include <argand/source/batch.hpp>
+#include <argand/core/batch.hpp>
 
 #include <thrust/execution_policy.h>
 #include <thrust/for_each.h>

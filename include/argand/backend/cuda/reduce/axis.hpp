@@ -1,0 +1,138 @@
+// Reduce along an axis on the device.
+#pragma once
+
+#include <argand/backend/cuda/device/prefetch.hpp>
+#include <argand/backend/cuda/reduce/axis_slices.hpp>
+#include <argand/reducer/sum.hpp>
+
+namespace argand::detail::gpu {
+
+template <int Columns, class Accumulator, class State, class Sink>
+__device__ __forceinline__ void store_result(const Accumulator& accumulator, const State& state,
+                                             const offsets<Columns>& at, const Sink& sink) {
+  sink.store(strided_slots<Columns, 1>{{at, {}, 1}},
+             repeated<decltype(accumulator.finish(state))>{accumulator.finish(state)});
+}
+
+/// Adds the batch at `places`, of which this thread has `own` elements left, and some thread of its team `most`. Empty
+/// slots cost as much as full ones, so it is cut to fit, in the same way for the whole team.
+template <int Count, int Least, class Places, class Source, class Accumulator, class State>
+__device__ __forceinline__ void add_batch(const Accumulator& accumulator, State& state, const Source& source,
+                                          const Places& places, int own, int most) {
+  if constexpr (Count > Least) {
+    if (most <= Count / 2) {
+      return add_batch<Count / 2, Least>(accumulator, state, source, places, own, most);
+    }
+  }
+  const strided_slots<Places::columns, Count> mine{
+      {places.start, places.step, own, places.first_index, places.index_step}};
+  accumulator.add(state, mine, source.fetch(mine));
+}
+
+/// A thread for each result of a short axis. The shortest take a smaller `Batch`, which leaves room for more threads.
+template <int Batch, int Columns, class Source, class Accumulator, class Sink>
+__global__ void __launch_bounds__(axis_tuning::most_threads)
+    reduce_short_axis_kernel(const ARGAND_GRID_CONSTANT index_space<Columns, axis_tuning::usual_rank> kept,
+                             dimension<Columns> axis, read_ahead ahead, Source source, Accumulator accumulator,
+                             Sink sink) {
+  await_earlier_kernels();
+  ask_for(ahead);
+  const index_t result = index_t{blockIdx.x} * blockDim.x + threadIdx.x;
+  if (result >= kept.size) {
+    return;
+  }
+  slots_in_line<Columns, Batch> rest{kept.at(result), axis.strides, static_cast<int>(axis.extent)};
+  auto state = accumulator.initial();
+  if constexpr (Batch == axis_tuning::batch) {
+    ARGAND_ROLLED
+    for (; rest.held > Batch / 2; rest.held -= Batch) {
+      add_batch<Batch, Batch>(accumulator, state, source, rest, rest.held, rest.held);
+      rest.start.add(Batch, axis.strides);
+      rest.first_index += Batch;
+    }
+  }
+  if (rest.held > 0) {
+    add_batch<axis_tuning::batch / 2, 1>(accumulator, state, source, rest, rest.held, rest.held);
+  }
+  store_result(accumulator, state, rest.start, sink);
+}
+
+/// The slices take turns along the axis, a batch each, so that the blocks that run together read neighbouring memory.
+template <int Capacity, int Columns, class Source, class Accumulator, class Sink>
+__global__ void __launch_bounds__(axis_tuning::most_threads)
+    reduce_axis_kernel(const ARGAND_GRID_CONSTANT index_space<Columns, Capacity> kept, dimension<Columns> axis,
+                       offsets<Columns> step, team threads, axis_slices<typename Accumulator::state> slices,
+                       read_ahead ahead, Source source, Accumulator accumulator, Sink sink) {
+  await_earlier_kernels();
+  ask_for(ahead);
+  constexpr int batch = axis_tuning::batch;
+  __shared__ arrival of_block;
+  const auto share = slices.take(of_block);
+  const index_t result = index_t{share.block} * threads.results + threads.result();
+  const bool exists = threads.result() < threads.results && result < kept.size;
+  const int of_slice = share.slice * batch << threads.member_bits;
+  const int first = of_slice + threads.member();
+  const int hop = slices.count * batch;
+  slots_in_line<Columns, batch> mine{kept.at(exists ? result : 0), step, batch, first, threads.members()};
+  mine.start.add(first, axis.strides);
+  auto state = first == 0 ? accumulator.initial() : accumulator.identity();
+  const index_t last = axis.extent - 1 - of_slice;
+  const bool has_one_fewer = threads.member() > (last & (threads.members() - 1));
+  index_t left = exists ? (last >> threads.member_bits) + 1 : 0;
+  const auto own = [&] { return static_cast<int>(smaller(left, index_t{batch + 1})) - (has_one_fewer ? 1 : 0); };
+  // An extremum's second path would take too many registers for memory to stay busy.
+  constexpr int longest_cut = is_costly_v<Accumulator> ? 0 : batch / 2;
+  ARGAND_ROLLED
+  for (; left > longest_cut; left -= hop) {
+    add_batch<batch, batch>(accumulator, state, source, mine, own(), batch);
+    mine.start.add(hop, step);
+    mine.first_index = mine.index(hop);
+  }
+  if (longest_cut > 0 && left > 0) {
+    add_batch<batch / 2, 2>(accumulator, state, source, mine, own(), static_cast<int>(left));
+  }
+  state = threads.merge(accumulator, state);
+  if (slices.merge(accumulator, threads, of_block, exists ? result : -1, state) && exists && threads.member() == 0) {
+    store_result(accumulator, state, mine.start, sink);
+  }
+}
+
+template <int Columns, class Source, class Accumulator, class Sink>
+void reduce_axis(const stream& on, const axis_domain<Columns>& shape, const Source& source,
+                 const Accumulator& accumulator, const Sink& sink) {
+  constexpr std::size_t largest_state = (48 << 10) / axis_tuning::most_threads; // Each thread has one in shared memory.
+  static_assert(sizeof(typename Accumulator::state) <= largest_state,
+                "argand: an axis reduction on the GPU takes values of up to 176 bytes");
+  const index_t results = shape.kept.size();
+  const axis_sizes sizes{results, shape.axis.extent, shape.interleaved(), Source::widest, is_costly_v<Accumulator>};
+  using states = exchange<typename Accumulator::state>;
+  constexpr index_t state_bytes = (states::words_for(1) - states::words_for(0)) * sizeof(word);
+  const auto plan = axis_plan::of(sizes, state_bytes);
+  const index_t blocks = divide_up(results, index_t{plan.team.results()});
+  read_ahead ahead;
+  if (!sizes.fits_cache() && plan.reads_in_order(sizes)) {
+    ahead = read_ahead::along(shape.whole(), uses_in(shape.kept, source), shape.leading, blocks, axis_tuning::ahead);
+  }
+  constexpr int usual_rank = axis_tuning::usual_rank;
+  if (plan.team.members == 1 && shape.kept.rank <= usual_rank) {
+    constexpr int batch = axis_tuning::batch;
+    on.launch(sizes.length > batch / 2 ? reduce_short_axis_kernel<batch, Columns, Source, Accumulator, Sink>
+                                       : reduce_short_axis_kernel<batch / 2, Columns, Source, Accumulator, Sink>,
+              blocks, plan.team.threads(), index_space<Columns, usual_rank>(shape.kept), shape.axis, ahead, source,
+              accumulator, sink);
+    return on.wait_unless_nosync();
+  }
+  with_scratch(on, plan.slices > 1 ? states::words_for(results * plan.slices) : 0, [&](word* memory) {
+    const axis_slices<typename Accumulator::state> slices{
+        {memory, results * plan.slices}, static_cast<int>(plan.slices), static_cast<unsigned>(blocks)};
+    const auto launch = [&](auto capacity) {
+      on.launch(reduce_axis_kernel<capacity.value, Columns, Source, Accumulator, Sink>, blocks * plan.slices,
+                plan.team.threads(), index_space<Columns, capacity.value>(shape.kept), shape.axis,
+                shape.axis.strides.times(plan.team.members), team(plan.team), slices, ahead, source, accumulator, sink);
+    };
+    shape.kept.rank <= usual_rank ? launch(std::integral_constant<int, usual_rank>{})
+                                  : launch(std::integral_constant<int, most_rank>{});
+  });
+}
+
+} // namespace argand::detail::gpu

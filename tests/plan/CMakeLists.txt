@@ -1,0 +1,1 @@
+argand_test(plan_tests SOURCES plans.cpp)
