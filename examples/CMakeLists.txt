@@ -15,7 +15,7 @@ if(ARGAND_BUILD_TESTS)
   set_tests_properties("example: demo" PROPERTIES PASS_REGULAR_EXPRESSION ${demo_output})
 endif()
 
-foreach(source first_steps.cu snippets.cu legacy.cu own_struct.cu dtype.cu quantum.cu)
+foreach(source first_steps.cu snippets.cu statistics.cu legacy.cu own_struct.cu dtype.cu quantum.cu)
   argand_example(${source})
 endforeach()
 

@@ -28,19 +28,33 @@ template <extreme Which> struct extremum_across_ranks {
   template <class Backend, class Input, class... Less>
   mpi::extremum<element_t<Input>> operator()(Backend& backend, Input first, Input last, Less... less) const {
     using element = element_t<Input>;
-    const auto work = reduction_for<extremum_recipe<Which>, void>(backend, first, last, less...);
-    const auto leader = backend.leader(work.shape, work.source, work.accumulator);
+    const auto leader =
+        backend.reduced([&] { return reduction_for<extremum_recipe<Which>, void>(backend, first, last, less...); })
+            .second;
     return {leader.index < 0 ? zero<element>() : convert<element>(leader.best.value), leader.index};
   }
 };
 
-template <class Recipe> using mpi_reduction = mpi_algorithm<returning<Recipe>>;
+template <class Recipe> struct reduction_across_ranks {
+  template <class Backend, class... Arguments> auto operator()(Backend& backend, const Arguments&... arguments) const {
+    const auto make = [&] { return reduction_for<Recipe, void>(backend, arguments...); };
+    if constexpr (is_misuse_v<decltype(make())>) {
+      return misuse{};
+    } else {
+      const auto all = backend.reduced(make);
+      return result_for_caller(all.first, on_host(all.first.accumulator).finish(all.second));
+    }
+  }
+};
+
+template <class Recipe> using mpi_reduction = mpi_algorithm<reduction_across_ranks<Recipe>>;
 
 } // namespace detail
 
 namespace mpi {
 
 /// Every rank returns the same bits. With argand::exact they are the bits that one process gets for the whole array.
+/// A reducer's index counts through the ranks' parts in turn, each in row-major order.
 inline constexpr detail::mpi_reduction<detail::reduce_recipe> reduce{};
 inline constexpr detail::mpi_reduction<detail::transform_reduce_recipe> transform_reduce{};
 inline constexpr detail::mpi_reduction<detail::dot_recipe<op::multiplies>> dot{};

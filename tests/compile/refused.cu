@@ -57,8 +57,13 @@ struct on_host {
   cuComplex operator()(cuComplex a, cuComplex /*b*/) const { return a; }
 };
 
-struct both_parts {
-  __host__ __device__ thrust::tuple<float, float> operator()(cuComplex z) const { return {z.x, z.y}; }
+namespace reducer = argand::reducer;
+
+template <class Added> struct host_reducer {
+  static float identity();
+  static Added add(float state, float x);
+  static float merge(float a, float b);
+  static float finish(float state);
 };
 
 struct foreign_complex {
@@ -69,7 +74,7 @@ struct foreign_complex {
 template <class T, int Rank> using shaped = cuda::std::mdspan<T, cuda::std::dextents<int, Rank>>;
 
 void refused(cuComplex* z, float* x, std::vector<cuComplex>& v, const std::list<float>& list,
-             shaped<cuComplex, 2> matrix, shaped<thrust::tuple<float, float>, 1> pairs,
+             shaped<cuComplex, 2> matrix, std::pair<float, float>* pairs,
              thrust::zip_iterator<thrust::tuple<float*, float*>> zip, __half* halves, __half2* half_pairs,
              foreign_complex* foreign) {
 #if defined(NO_POLICY)
@@ -127,10 +132,18 @@ void refused(cuComplex* z, float* x, std::vector<cuComplex>& v, const std::list<
   argand::reduce(thrust::host, 2 * argand::view(thrust::device_pointer_cast(z), 4));
 #elif defined(VIEW_AS_COEFFICIENT)
   argand::scale(thrust::host, matrix, argand::view(matrix));
-#elif defined(TUPLES_ALONG_AXIS)
-  argand::transform_reduce_axis(thrust::host, matrix, 0, pairs, both_parts{});
-#elif defined(SUM_OF_ZIP)
-  argand::reduce(thrust::host, zip, zip + 4);
+#elif defined(TOO_FEW_OUTPUTS)
+  argand::reduce_into(thrust::host, x, x + 4, zip, reducer::each{reducer::sum{}, reducer::min{}, reducer::max{}});
+#elif defined(TOO_FEW_REDUCERS)
+  argand::reduce(thrust::host, zip, zip + 4, reducer::each{reducer::sum{}});
+#elif defined(NARROW_INDEX_OF_REDUCER)
+  argand::reduce_axis(thrust::host, matrix, 0, argand::view(x, 4), reducer::argmax{});
+#elif defined(ADD_IN_PLACE)
+  argand::reduce(thrust::host, x, x + 4, host_reducer<void>{});
+#elif defined(HOST_REDUCER)
+  argand::reduce(thrust::device, x, x + 4, host_reducer<float>{});
+#elif defined(HOST_THEN)
+  argand::reduce(thrust::device, z, z + 4, reducer::sum{}.then(on_host{}));
 #elif defined(COMPLEX_INTO_REALS)
   argand::copy(thrust::host, z, z + 4, x);
 #elif defined(CONST_OUTPUT)
@@ -155,8 +168,8 @@ void refused(cuComplex* z, float* x, std::vector<cuComplex>& v, const std::list<
   argand::transform(thrust::device, z, z + 4, x, argand::op::conj{});
 #elif defined(WRONG_ARITY_ON_DEVICE)
   argand::transform(thrust::device, z, z + 4, z, argand::op::plus{});
-#elif defined(TUPLES_ON_DEVICE)
-  argand::transform_reduce_axis(thrust::device, matrix, 0, pairs, both_parts{});
+#elif defined(STD_PAIRS_ON_DEVICE)
+  argand::reduce(thrust::device, pairs, pairs + 4);
 #elif defined(HIDDEN_HALF)
   argand::transform_reduce(thrust::device, halves, halves + 4, [] __device__(__half h) { return h; }, 0);
 #endif

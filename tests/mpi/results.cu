@@ -27,6 +27,16 @@ struct by_imaginary_part {
   template <class T> __host__ __device__ bool operator()(const T& a, const T& b) const { return a.imag() < b.imag(); }
 };
 
+/// A reducer of the caller's.
+struct count_positive {
+  [[nodiscard]] __host__ __device__ static int64_t identity() { return 0; }
+  template <class T> [[nodiscard]] __host__ __device__ static int64_t add(int64_t count, const T& z) {
+    return count + (z.real() > 0 ? 1 : 0);
+  }
+  [[nodiscard]] __host__ __device__ static int64_t merge(int64_t a, int64_t b) { return a + b; }
+  [[nodiscard]] __host__ __device__ static int64_t finish(int64_t count) { return count; }
+};
+
 /// Checks that `call` throws its own error on the `culprit`, and a rank_failure with that message on the others.
 template <class Call> void check_fails_everywhere(int culprit, const char* reason, Call call) {
   int blamed = -1;
@@ -168,6 +178,33 @@ TEST_ON_ALL_SYSTEMS("a scan runs on from rank to rank, in order") {
   }
 }
 
+TEST_ON_ALL_SYSTEMS("reducers on each rank's view give the statistics of the whole array") {
+  namespace reducer = argand::reducer;
+  const auto policy = TestType::policy();
+  constexpr int64_t rows = 2001;
+  for (const int spread : {2, 200}) {
+    const auto all =
+        test::echoed(test::spread_values<double>(rows - 1, {-spread, spread}, 1), -1, {{0.5, 1}, {0x1p-70, 3}}, 2);
+    const auto is_smaller = [](Z a, Z b) { return norm(test::widen(a)) < norm(test::widen(b)); };
+    const wide mean = wide(0.5, 4) / (2.0L * rows);
+    const long double squares = std::accumulate(
+        all.begin(), all.end(), 0.0L, [&](long double sum, Z z) { return sum + norm(test::widen(z) - mean); });
+    for (const test::part mine : test::splits_of(rows)) {
+      CAPTURE(spread, mine.begin, mine.end);
+      const test::array<TestType, Z> x(test::part{2 * mine.begin, 2 * mine.end}.of(all));
+      const auto results = mpi::reduce(MPI_COMM_WORLD, policy, argand::view(x.begin(), mine.end - mine.begin, 2),
+                                       reducer::each{reducer::exact_sum{}.then(argand::op::conj{}), reducer::variance{},
+                                                     reducer::argmax{}, count_positive{}});
+      using cuda::std::get;
+      CHECK(get<0>(results) == Z(0.5, -4));
+      CHECK(std::abs(get<1>(results) * 2.0L * rows - squares) <= 8 * test::eps<Z> * squares);
+      CHECK(is_same_on_all_ranks(get<1>(results)));
+      CHECK(get<2>(results) == std::max_element(all.begin(), all.end(), is_smaller) - all.begin());
+      CHECK(get<3>(results) == std::count_if(all.begin(), all.end(), [](Z z) { return z.real() > 0; }));
+    }
+  }
+}
+
 TEST_ON_ALL_SYSTEMS("bad input on one rank throws on all, writes nothing, and leaves the communicator usable") {
   const auto policy = TestType::policy();
   const std::vector<Z> ones(10, 1);
@@ -181,6 +218,8 @@ TEST_ON_ALL_SYSTEMS("bad input on one rank throws on all, writes nothing, and le
     check_fails("reversed", mpi::max_element, x.begin() + 1, is_culprit ? x.begin() : x.end());
     check_fails("null pointer", mpi::dotc, x.begin(), x.end(), null_or_x, exact);
     check_fails("null pointer", mpi::exclusive_scan, x.begin(), x.end(), null_or_x, Z{});
+    check_fails("does not broadcast", mpi::dot, argand::view(x.begin(), 10),
+                argand::view(x.begin(), is_culprit ? 9 : 10));
     check_fails("overlaps", mpi::exclusive_scan, x.begin(), x.end() - 1, x.begin() + (is_culprit ? 1 : 0), Z{});
     CHECK(x.read() == ones);
     CHECK(mpi::asum(MPI_COMM_WORLD, policy, x.begin(), x.end()) == 10 * test::ranks());

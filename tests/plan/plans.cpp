@@ -1,5 +1,6 @@
 // The planners of the GPU's kernels are host code. These tests follow each plan as its kernel does.
 #include <argand/plan/axis.hpp>
+#include <argand/plan/boxes.hpp>
 #include <argand/plan/reduce.hpp>
 #include <argand/plan/tile_planner.hpp>
 #include <argand/plan/walk.hpp>
@@ -176,6 +177,24 @@ TEST_CASE("a walk in patches covers each element once") {
   CHECK(in_patches > 30);
 }
 
+TEST_CASE("the boxes of all the results cover each element once") {
+  std::mt19937 engine(7);
+  for (unsigned round = 0; round < 600; ++round) {
+    const unsigned rank = round % 10 + 1;
+    const auto given = random_layout(engine, rank, rank < 3 ? 150 : (rank < 5 ? 12 : 3), round % 2 == 0);
+    const auto shape = axis_domain_of(given, engine() % (1U << rank), 1);
+    const auto walk = box_planner<2, 8>(shape, 1 << round % 5).walk();
+    pairs found;
+    for (index_t result = 0; result < walk.results; ++result) {
+      for (index_t box = 0; box < walk.boxes; ++box) {
+        append(walk.slots_at<no_loader>(walk.corner_of(walk.places.at(result), box)), found);
+      }
+    }
+    std::sort(found.begin(), found.end());
+    REQUIRE((found == positions_in(given)));
+  }
+}
+
 TEST_CASE("an axis plan fits a block, leaves no slice empty, and keeps its scratch small") {
   std::mt19937 engine(5);
   const auto up_to = [&](double most) {
@@ -183,8 +202,8 @@ TEST_CASE("an axis plan fits a block, leaves no slice empty, and keeps its scrat
   };
   for (int round = 0; round < 20000; ++round) {
     const index_t inner = up_to(1e4);
-    const axis_sizes sizes{inner * up_to(1e3), up_to(1e7) - 1, inner, 1 << round % 5, round % 3 == 0};
-    const auto [team, slices] = axis_plan::of(sizes, 64);
+    const axis_sizes sizes{inner * up_to(1e3), up_to(1e7) - 1, inner, 1 << round % 5, round % 3 == 0, 32};
+    const auto [team, slices] = axis_plan::of(sizes);
     REQUIRE((team.results() > 0 && team.threads() <= axis_tuning::most_threads));
     REQUIRE((team.members & (team.members - 1)) == 0);
     REQUIRE((slices == 1 || (slices - 1) * axis_tuning::batch * team.members < sizes.length));

@@ -5,10 +5,6 @@
 #include <argand/algorithm/norms.hpp>
 #include <argand/reducer/exact.hpp>
 
-#ifdef __CUDACC__
-#include <argand/backend/cuda/reduce/exact.hpp>
-#endif
-
 namespace argand {
 
 /// As the last argument of reduce, transform_reduce, dot, dotc, asum or nrm2, or of an _into form: each part of the
@@ -46,7 +42,7 @@ template <class Recipe, class Exact> struct exact_form : Recipe {
 
 template <class T, class Input> using term_t = value_t<decltype(terms_in<T>(declval<Input>().tree))>;
 
-struct exact_sum {
+struct exact_reduce {
   template <class Inexact, class... Arguments> static auto of(const Inexact& work, const Arguments&... /*arguments*/) {
     using result = typename Inexact::result_type;
     using value = value_t<decltype(work.source)>;
@@ -86,8 +82,8 @@ struct exact_asum {
   }
 };
 
-template <> struct exact_recipe<reduce_recipe> : exact_form<reduce_recipe, exact_sum> {};
-template <> struct exact_recipe<transform_reduce_recipe> : exact_form<transform_reduce_recipe, exact_sum> {};
+template <> struct exact_recipe<reduce_recipe> : exact_form<reduce_recipe, exact_reduce> {};
+template <> struct exact_recipe<transform_reduce_recipe> : exact_form<transform_reduce_recipe, exact_reduce> {};
 template <class Product>
 struct exact_recipe<dot_recipe<Product>>
     : exact_form<dot_recipe<Product>, exact_dot<is_same_v<Product, op::conj_multiplies>>> {};

@@ -2,14 +2,13 @@
 #pragma once
 
 #include <argand/algorithm/reduction.hpp>
-#include <argand/reducer/sum_of_squares.hpp>
 
 namespace argand {
 namespace detail {
 
-/// The real type that a norm of the input is taken in. Integers alone count as doubles.
-template <class Input, class Init, class Output, class Base = part_t<inexact_t<common_t<element_of<Input>, Init>>>>
-using norm_t = typename types_for<Base, Base, Output, op::plus>::working;
+/// The real type that a norm of the input is taken in.
+template <class Input, class Init, class Output>
+using norm_t = part_t<mean_t<common_t<element_of<Input>, Init>, Output>>;
 
 struct nrm2_recipe {
   ARGAND_USAGE("nrm2([policy,] first, last [, init]) or nrm2(policy, x [, init]), on numbers")
@@ -17,10 +16,10 @@ struct nrm2_recipe {
 
   template <class Backend, class Output, class Input, class Init = bool, if_shaped_numbers<Input> = 0,
             if_numbers<Init> = 0>
-  auto operator()(Backend& /*backend*/, into<Output> /*output*/, const Input& in, const Init& init = {}) const {
-    using real = norm_t<Input, Init, Output>;
-    return reduction_of(in.shape,
-                        accumulation_of<real>(terms_in<real>(in.tree), sum_of_squares_accumulator<real>::from(init)));
+  auto operator()(Backend& backend, into<Output> /*output*/, const Input& in, const Init& init = {}) const {
+    auto norm = typed<common_t<element_of<Input>, Init>, Output>(backend, reducer::nrm2{});
+    norm.accumulator.start_from(init);
+    return reduction_of(in.shape, accumulation_by(in.tree, norm));
   }
 };
 

@@ -7,7 +7,9 @@ namespace argand {
 namespace detail {
 
 struct reduce_recipe {
-  ARGAND_USAGE("reduce([policy,] first, last [, init [, op]]), or with a view for the range; reduce_axis takes an axis")
+  ARGAND_USAGE(
+      "reduce([policy,] first, last [, init [, op]]) or reduce([policy,] first, last, reducer), or with a view "
+      "for the range; reduce_axis takes axes")
   static constexpr int inputs = 1;
 
   template <class Backend, class Output, class Input, if_shaped<Input> = 0, class Init = element_of<Input>,
@@ -15,6 +17,19 @@ struct reduce_recipe {
   auto operator()(Backend& backend, Output output, const Input& in, const Init& init = zero<Init>(),
                   Operator function = {}) const {
     return reduction_of(in.shape, accumulate<element_of<Input>>(backend, output, in.tree, function, init));
+  }
+
+  template <class Backend, class Output, class Input, class Reducer, if_shaped<Input> = 0, if_reducer<Reducer> = 0>
+  auto operator()(Backend& backend, into<Output> /*output*/, const Input& in, const Reducer& given) const {
+    using value = element_of<Input>;
+    if constexpr (is_same_v<Reducer, reducer::exact_sum> && is_number_v<value> && !std::is_integral_v<value>) {
+      // By itself it can have the digits from the start, and then no data is slow.
+      using result = mean_t<value, Output>;
+      return reduction_of(
+          in.shape, accumulation_by(in.tree, typed_as<result, result>(exact_sum_accumulator<kernel_t<result>>{})));
+    } else {
+      return reduction_of(in.shape, accumulation_by(in.tree, typed<value, Output>(backend, given)));
+    }
   }
 };
 
@@ -53,7 +68,7 @@ struct inner_product_recipe {
 // Each also takes a view in the place of each range. The elements of a view are taken in the order of its memory.
 
 /// reduce([policy,] first, last [, init [, op]]). A sum is within 4 eps of the sum of the moduli, at any length. Any
-/// other operator must be associative and commutative.
+/// other operator must be associative and commutative. One of argand::reducer may stand in the place of `init`.
 inline constexpr detail::reduction_algorithm<detail::reduce_recipe> reduce{};
 inline constexpr detail::reduction_into_algorithm<detail::reduce_recipe> reduce_into{};
 

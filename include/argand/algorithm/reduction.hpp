@@ -6,6 +6,7 @@
 
 #include <argand/algorithm/accumulation.hpp>
 #include <argand/algorithm/assign.hpp>
+#include <argand/algorithm/reducer_types.hpp>
 
 #include <tuple>
 
@@ -33,8 +34,8 @@ template <class Shape, class Accumulation> auto reduction_of(const Shape& shape,
 
 /// An iterator in the place of an initial value is a misplaced range, unless the elements are no numbers.
 template <class Init, class Input>
-using if_initial_value =
-    enable_if_t<(!is_iterator_v<Init> && !has_shape_v<Init>) || !is_number_v<element_of<Input>>, int>;
+using if_initial_value = enable_if_t<
+    !is_reducer_v<Init> && ((!is_iterator_v<Init> && !has_shape_v<Init>) || !is_number_v<element_of<Input>>), int>;
 
 /// What argand::exact turns a recipe into.
 template <class Recipe> struct exact_recipe : Recipe {
@@ -89,23 +90,46 @@ auto reduction_for(Backend& backend, const Arguments&... arguments) {
   }
 }
 
+/// Calls `read(domain, source)` for the elements of a reduction.
+template <class Reduction, class Read> auto read_all_of(const Reduction& work, Read read) {
+  if constexpr (uses_indices_v<decltype(work.accumulator)> && !is_same_v<decltype(work.shape), index_t>) {
+    return read_in_any_order(with_index_column(work.shape, ~std::uint64_t{0}), work.source, read);
+  } else {
+    return read_in_any_order(work.shape, work.source, read);
+  }
+}
+
+/// Whether a uint64_t, or any in a tuple, has its top bit set.
+template <class Result, class Total, std::size_t... I>
+bool may_have_wrapped(const Total& total, std::index_sequence<I...> /*fields*/ = {}) {
+  if constexpr (sizeof...(I) > 0) {
+    return (may_have_wrapped<typename field_type<I, Result>::type>(detail::field<I>(total)) || ...);
+  } else if constexpr (is_tuple_v<Result>) {
+    return may_have_wrapped<Result>(total, std::make_index_sequence<fields_v<Result>>{});
+  } else if constexpr (is_unsigned_integer_v<Result> && sizeof(Result) == 8) {
+    return static_cast<std::int64_t>(total) < 0;
+  } else {
+    return false;
+  }
+}
+
+template <class Reduction, class Total> auto result_for_caller(const Reduction& work, const Total& total) {
+  using result = typename Reduction::result_type;
+  if (work.starts_negative && may_have_wrapped<result>(total)) {
+    refuse("the result is negative, and that of unsigned values is a uint64_t; give the initial value as an int64_t");
+  }
+  return convert<result>(total);
+}
+
 template <class Recipe> struct returning {
   template <class Backend, class... Arguments> auto operator()(Backend& backend, const Arguments&... arguments) const {
     const auto work = reduction_for<Recipe, void>(backend, arguments...);
     if constexpr (is_misuse_v<decltype(work)>) {
       return work;
     } else {
-      using result = typename decltype(work)::result_type;
-      const auto total = read_in_any_order(work.shape, work.source, [&](const auto& whole, const auto& source) {
-        return backend.reduce(whole, source, work.accumulator);
-      });
-      if constexpr (is_unsigned_integer_v<result> && sizeof(result) == 8) {
-        if (work.starts_negative && static_cast<std::int64_t>(total) < 0) {
-          refuse("the result is negative, and that of unsigned values is a uint64_t; give the initial value as an "
-                 "int64_t");
-        }
-      }
-      return convert<result>(total);
+      return result_for_caller(work, read_all_of(work, [&](const auto& whole, const auto& source) {
+                                 return backend.reduce(whole, source, work.accumulator);
+                               }));
     }
   }
 };
@@ -150,7 +174,7 @@ private:
       if constexpr (decltype(work.source)::stores) {
         require_no_overlap(work.source, site_in(work.shape), result.tree, site_in(result.shape), false);
       }
-      read_in_any_order(work.shape, work.source, [&](const auto& whole, const auto& source) {
+      read_all_of(work, [&](const auto& whole, const auto& source) {
         backend.reduce_into(whole, source, work.accumulator, result.tree);
       });
     }

@@ -1,13 +1,14 @@
 // The unit of work that trees, accumulators and back ends share.
 //
-// A back end hands each thread some *slots*: a fixed `count` of elements, of which element k exists if `holds(k)`, is
-// number `index(k)` in the order of the call, and lies at `position<Column>(k)` in a leaf. Slots `load` and `store`
-// arrays in the way that suits their back end, and their `side` does the rest. A tree turns slots into *values*, which
-// are called with k.
+// A back end hands each thread some *slots*: a fixed `count` of elements, of which element k exists if `holds(k)`, and
+// lies at `position<Column>(k)` in a leaf. Its `index(k)` is its position in a range, or in the last column. Slots
+// `load` and `store` arrays in the way that suits their back end, and their `side` does the rest. A tree turns slots
+// into *values*, which are called with k.
 #pragma once
 
 #include <argand/core/index.hpp>
 #include <argand/core/misuse.hpp>
+#include <argand/core/tuples.hpp>
 #include <argand/scalar/complex_cast.hpp>
 
 #include <new>
@@ -54,6 +55,19 @@ template <class Slots> inline constexpr bool is_partial_v<Slots, enable_if_t<!Sl
 template <class Slots, class = void> inline constexpr bool is_adjacent_v = false;
 template <class Slots> inline constexpr bool is_adjacent_v<Slots, enable_if_t<Slots::is_adjacent>> = true;
 
+/// Slots that `are_loose` may have gaps, and elements in any order.
+template <class Slots, class = void> inline constexpr bool are_loose_v = false;
+template <class Slots> inline constexpr bool are_loose_v<Slots, enable_if_t<Slots::are_loose>> = true;
+
+template <class Slots> ARGAND_INLINE int count_held(const Slots& slots) {
+  int held = 0;
+  ARGAND_UNROLL
+  for (int k = 0; k < Slots::count; ++k) {
+    held += slots.holds(k) ? 1 : 0;
+  }
+  return held;
+}
+
 /// The type that a kernel or a functor gets for an element of type T.
 template <class T> struct kernel_type {
   using type = T;
@@ -67,19 +81,31 @@ template <class To, class From, class = void> inline constexpr bool casts_v = fa
 template <class To, class From>
 inline constexpr bool casts_v<To, From, void_t<decltype(static_cast<To>(declval<const From&>()))>> = true;
 
-/// Converts as assignment would, and between any number types.
+ARGAND_CALLS_EITHER_SIDE
+template <class To, class From, std::size_t... I>
+ARGAND_INLINE To convert_fields(const From& tuple, std::index_sequence<I...> /*order*/);
+
+/// Converts as assignment would, between any number types, and field by field between any tuples.
 ARGAND_CALLS_EITHER_SIDE
 template <class To, class From> ARGAND_INLINE To convert(const From& value) {
   if constexpr (is_number_v<To> && is_number_v<From>) {
     return complex_cast<To>(value);
   } else if constexpr (is_misuse_v<From>) {
     return value;
+  } else if constexpr (is_tuple_v<To> && fields_v<To> == fields_v<From> && !is_same_v<To, From>) {
+    return convert_fields<To>(value, std::make_index_sequence<fields_v<To>>{});
   } else if constexpr (casts_v<To, From>) {
     return static_cast<To>(value);
   } else {
     static_assert(never<To, From>, "argand: the values do not convert to the type of the output or the initial value");
     return misuse{};
   }
+}
+
+ARGAND_CALLS_EITHER_SIDE
+template <class To, class From, std::size_t... I>
+ARGAND_INLINE To convert_fields(const From& tuple, std::index_sequence<I...> /*order*/) {
+  return detail::tuple_of<To>(convert<typename field_type<I, To>::type>(detail::field<I>(tuple))...);
 }
 
 /// Whether converting between the types leaves the bytes as they are.

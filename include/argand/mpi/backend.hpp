@@ -1,7 +1,7 @@
 // A back end over all the ranks of a communicator, so that the algorithms of one process run across them unchanged.
 #pragma once
 
-#include <argand/algorithm/dispatch.hpp>
+#include <argand/algorithm/reduction.hpp>
 #include <argand/mpi/accumulators.hpp>
 #include <argand/mpi/communicator.hpp>
 
@@ -9,10 +9,18 @@
 #include <argand/mpi/last_of_scan.hpp>
 #endif
 
+#include <optional>
+
 namespace argand::detail {
 
-template <class Accumulator> inline constexpr bool is_fold_v = false;
-template <class T, class Operator> inline constexpr bool is_fold_v<fold_accumulator<T, Operator>> = true;
+template <class Accumulator> auto on_host(const Accumulator& accumulator) {
+  return formed<for_side<host::host_side>>(accumulator);
+}
+
+template <class State> struct part_of_rank {
+  State state;
+  index_t elements;
+};
 
 /// Each rank reduces its part on its `Local` back end. All then merge the same states in rank order, on the host.
 template <class Local> class ranks_backend {
@@ -21,27 +29,31 @@ public:
 
   ranks_backend(Local& local, communicator& ranks) : local_(local), ranks_(ranks) {}
 
-  template <class Source, class Accumulator>
-  auto reduce(index_t n, const Source& source, const Accumulator& accumulator) {
-    const auto states = ranks_.gather([&] { return own_state(n, source, accumulator); });
-    return accumulator.finish(merged(accumulator, states, states.size()));
-  }
-
-  /// The state of an extremum, whose index counts from the start of rank 0's part.
-  template <class Source, class Accumulator>
-  auto leader(index_t n, const Source& source, const Accumulator& accumulator) {
-    struct part {
-      typename Accumulator::state leader;
-      index_t n;
-    };
-    auto overall = accumulator.identity();
+  /// The reduction that `make()` returns, and the state of all the ranks for its accumulator `on_host`. Indices count
+  /// from the start of rank 0's part.
+  template <class Make> auto reduced(Make make) {
+    std::optional<decltype(make())> work;
+    const auto parts = ranks_.gather([&] {
+      work.emplace(make());
+      return read_all_of(*work, [&](const auto& whole, const auto& source) {
+        const auto again = [&](const auto& other, auto path) {
+          return this->own_state(whole, applied(path, source), other);
+        };
+        const auto own =
+            exported_state(work->accumulator, this->own_state(whole, source, work->accumulator), whole_value{}, again);
+        return part_of_rank<remove_cv_t<decltype(own)>>{own, size_of(whole)};
+      });
+    });
+    const auto accumulator = on_host(work->accumulator); // NOLINT(bugprone-unchecked-optional-access): or it threw.
+    auto total = parts[0].state;
     index_t start = 0;
-    for (part each : ranks_.gather([&] { return part{own_state(n, source, accumulator), n}; })) {
-      each.leader.index += each.n > 0 ? start : 0;
-      overall = merge_on_host(accumulator, overall, each.leader);
-      start += each.n;
+    for (std::size_t rank = 1; rank < parts.size(); ++rank) {
+      auto next = parts[rank].state;
+      start += parts[rank - 1].elements;
+      shift_indices(accumulator, next, start);
+      total = accumulator.merge(total, next);
     }
-    return overall;
+    return std::make_pair(*work, total); // NOLINT(bugprone-unchecked-optional-access)
   }
 
   /// The second exchange carries nothing but failures.
@@ -67,17 +79,17 @@ public:
   }
 
 private:
-  template <class Source, class Accumulator>
-  auto own_state(index_t n, const Source& source, const Accumulator& accumulator) {
-    return local_.reduce(n, source, for_one_rank(accumulator, ranks_.rank() == 0));
+  template <class Domain, class Source, class Accumulator>
+  auto own_state(const Domain& whole, const Source& source, const Accumulator& accumulator) {
+    return local_.reduce(whole, source, for_one_rank(accumulator, ranks_.rank() == 0));
   }
 
   // A scan's operator need not commute.
   template <class Source, class Accumulator>
   auto own_state_in_order(index_t n, const Source& source, const Accumulator& accumulator) {
 #ifdef __CUDACC__
-    if constexpr (Local::is_device && is_fold_v<Accumulator>) {
-      const resumed<Accumulator> own = for_one_rank(accumulator, ranks_.rank() == 0);
+    if constexpr (Local::is_device && may_not_commute_v<Accumulator>) {
+      const resumed<Accumulator> own{accumulator, ranks_.rank() == 0 ? accumulator.initial() : accumulator.identity()};
       return n == 0 ? own.initial() : Accumulator::of(gpu::last_of_scan(local_, n, source, own));
     } else
 #endif
@@ -90,7 +102,7 @@ private:
   static State merged(const Accumulator& accumulator, const std::vector<State>& states, std::size_t count) {
     State total = states[0];
     for (std::size_t rank = 1; rank < count; ++rank) {
-      total = merge_on_host(accumulator, total, states[rank]);
+      total = on_host(accumulator).merge(total, states[rank]);
     }
     return total;
   }
@@ -126,6 +138,14 @@ private:
       const bool has_length = ranks.attempt([&] { length_of(first, last); });
       ranks_backend<Local> backend(local, ranks);
       return Implementation{}(backend, first, has_length ? last : first, rest...);
+    }
+
+    template <class Local, class Input, class... Rest, if_shaped<Input> = 0,
+              class = std::invoke_result_t<Implementation, ranks_backend<Local>&, const Input&, const Rest&...>>
+    auto operator()(Local& local, given comm, const Input& in, const Rest&... rest) const {
+      communicator ranks(comm.handle);
+      ranks_backend<Local> backend(local, ranks);
+      return Implementation{}(backend, in, rest...);
     }
   };
 };

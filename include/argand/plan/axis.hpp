@@ -35,6 +35,8 @@ struct axis_tuning {
   static constexpr shares from_memory{128, 32, 60, 13};
   static constexpr shares wide_from_memory{128, 32, 80, 8};
   static constexpr shares costly_from_memory{128, 32, 96, 20}; ///< Costly work does best with the fewest merges.
+  static constexpr shares large_state_from_memory{128, 128, 96, 64};
+  static constexpr index_t large_state = 32; ///< Bytes.
 };
 
 struct axis_sizes {
@@ -43,6 +45,8 @@ struct axis_sizes {
   index_t interleaved; ///< Results that lie closer together than two elements of the axis do.
   index_t element_bytes;
   bool is_costly; ///< As the accumulator says.
+  index_t state_bytes;
+  index_t least_members = 1; ///< With fewer, the lanes of a warp would not be neighbours in memory.
 
   [[nodiscard]] index_t bytes() const { return results * length * element_bytes; }
   [[nodiscard]] bool fits_cache() const { return bytes() <= cached_bytes; }
@@ -55,7 +59,8 @@ struct axis_sizes {
       return axis_tuning::from_cache;
     }
     if (is_costly) {
-      return axis_tuning::costly_from_memory;
+      return state_bytes < axis_tuning::large_state ? axis_tuning::costly_from_memory
+                                                    : axis_tuning::large_state_from_memory;
     }
     return element_bytes <= 8 ? axis_tuning::from_memory : axis_tuning::wide_from_memory;
   }
@@ -84,9 +89,8 @@ struct axis_plan {
   team_shape team;
   index_t slices; ///< Parts of the axis that different blocks take.
 
-  /// `state_bytes` is the scratch for one slice of one result.
-  static axis_plan of(const axis_sizes& sizes, index_t state_bytes) {
-    const index_t members = larger(members_to_fill_gpu(sizes), members_to_stream(sizes));
+  static axis_plan of(const axis_sizes& sizes) {
+    const index_t members = std::max({members_to_fill_gpu(sizes), members_to_stream(sizes), sizes.least_members});
     if (members == 1) {
       const bool is_slight = sizes.length <= 3 && sizes.element_bytes <= 8 && sizes.results > tuning::slight_results;
       return {{is_slight ? tuning::most_threads : tuning::few_threads, 1, 1}, 1};
@@ -98,7 +102,7 @@ struct axis_plan {
     if (sizes.length > tuning::rounds_worth_slicing * tuning::batch * team.members) {
       const auto wide = team_shape::of(tuning::most_threads, tuning::most_threads, sizes.interleaved,
                                        sizes.fits_cache() ? sizes.results_in(128) : warp_size);
-      if (const index_t slices = slices_for(sizes, wide, state_bytes); slices > 2) {
+      if (const index_t slices = slices_for(sizes, wide); slices > 2) {
         return {wide, slices};
       }
     }
@@ -106,8 +110,11 @@ struct axis_plan {
   }
 
   /// Whether the blocks go through the input in order. They do if the results that interleave span little of it.
-  [[nodiscard]] bool reads_in_order(const axis_sizes& sizes) const {
-    return slices == 1 && sizes.interleaved * sizes.length * sizes.element_bytes <= read_ahead::most_out_of_order;
+  template <int Columns>
+  [[nodiscard]] bool reads_in_order(const axis_domain<Columns>& shape, index_t element_bytes) const {
+    const auto& slowest = shape.reduced.items[larger(shape.reduced.rank - 1, 0)];
+    return slices == 1 &&
+           shape.faster_than(slowest) * shape.reduced.size() * element_bytes <= read_ahead::most_out_of_order;
   }
 
 private:
@@ -136,7 +143,7 @@ private:
                                  tuning::few_threads / smaller(sizes.interleaved, index_t{warp_size}));
   }
 
-  static index_t slices_for(const axis_sizes& sizes, const team_shape& team, index_t state_bytes) {
+  static index_t slices_for(const axis_sizes& sizes, const team_shape& team) {
     const index_t blocks_each = divide_up(sizes.results, index_t{team.results()});
     // A few wide blocks would have too many slices to merge.
     const bool takes_more = sizes.bytes() >= tuning::longest_bytes && (team.width < warp_size || blocks_each > 4);
@@ -144,7 +151,8 @@ private:
     const index_t blocks = takes_more ? tuning::blocks_for_longest : usual;
     // The pool rounds sizes up to a power of two, so this keeps scratch within 1 MB or 1% of the input.
     const index_t scratch = larger(index_t{500} << 10, sizes.bytes() / 256);
-    const index_t wanted = smaller(blocks / blocks_each, scratch / (sizes.results * state_bytes));
+    const index_t letter_bytes = 16 * divide_up(sizes.state_bytes, index_t{8}); // Half of a letter is tags.
+    const index_t wanted = smaller(blocks / blocks_each, scratch / (sizes.results * letter_bytes));
     const index_t rounds = divide_up(sizes.length, index_t{tuning::batch} * team.members);
     return divide_up(rounds, divide_up(rounds, larger(wanted, index_t{1})));
   }

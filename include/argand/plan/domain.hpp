@@ -3,6 +3,8 @@
 
 #include <argand/view/layout.hpp>
 
+#include <utility>
+
 namespace argand::detail {
 
 /// The fastest dimension comes first, and none has extent 1 unless it is empty.
@@ -58,24 +60,41 @@ template <int Columns> domain<Columns> domain_of(const dimensions<Columns>& give
 inline index_t size_of(index_t length) { return length; }
 template <int Columns> index_t size_of(const dimensions<Columns>& all) { return all.size(); }
 
-/// For a reduction along `axis`, with one result for each place in `kept`.
+/// For a reduction over some dimensions, with one result for each place in `kept`, which has the start of both.
 template <int Columns> struct axis_domain {
   domain<Columns> kept;
-  dimension<Columns> axis;
-  int leading; ///< The input whose memory order `kept` is in.
+  domain<Columns> reduced;
+  int leading; ///< The input whose memory order both are in.
 
-  /// How many neighbouring results lie closer together in the leading input than two elements of the axis do.
-  [[nodiscard]] index_t interleaved() const {
-    const auto is_inner = [&](const auto& each) { return each.is_faster(axis, leading); };
+  /// The fastest of the reduced dimensions.
+  [[nodiscard]] const dimension<Columns>& axis() const { return reduced.items[0]; }
+
+  /// How many neighbouring results lie closer together in the leading input than two elements of a dimension do.
+  [[nodiscard]] index_t faster_than(const dimension<Columns>& along) const {
+    const auto is_inner = [&](const auto& each) { return each.is_faster(along, leading); };
     return kept.size(static_cast<int>(std::count_if(kept.begin(), kept.end(), is_inner)));
   }
+  [[nodiscard]] index_t interleaved() const { return faster_than(axis()); }
 
   [[nodiscard]] dimensions<Columns> whole() const {
     dimensions<Columns> all = kept;
-    all.append(axis);
+    std::for_each(reduced.begin(), reduced.end(), [&](const auto& each) { all.append(each); });
     return all;
   }
 };
+
+/// The dimensions that are `reduced` have a bit each.
+template <int Columns>
+axis_domain<Columns> axis_domain_of(const dimensions<Columns>& all, std::uint64_t reduced, int leading) {
+  dimensions<Columns> parts[2];
+  for (int i = 0; i < all.rank; ++i) {
+    parts[reduced >> i & 1U].append(all.items[i]);
+  }
+  parts[0].start = all.start;
+  axis_domain<Columns> result{domain_of(parts[0], leading), domain_of(parts[1], leading), leading};
+  result.kept.start.add(1, std::exchange(result.reduced.start, {}));
+  return result;
+}
 
 /// Turns an element's place in the order of some dimensions into its positions. It divides by multiplying where 32
 /// bits allow it. A kernel takes it as an argument, and each kilobyte of those adds 0.3 us to a launch. Hence the
@@ -92,8 +111,10 @@ public:
     }
   }
 
-  [[nodiscard]] ARGAND_INLINE offsets<Columns> at(index_t place) const {
-    offsets<Columns> result = start_;
+  [[nodiscard]] ARGAND_INLINE offsets<Columns> at(index_t place) const { return after(start_, 0, place); }
+
+  /// `result`, moved to a place among the dimensions from `i` on. Below the full capacity, `i` must be 0.
+  [[nodiscard]] ARGAND_INLINE offsets<Columns> after(offsets<Columns> result, int i, index_t place) const {
     auto rest = static_cast<std::uint32_t>(place);
     const auto take = [&](const item& each) {
       // The upper 64 bits of rest * ceil(2^64 / extent) are the quotient (Lemire, Kaser and Kurz).
@@ -102,12 +123,11 @@ public:
       result.add(rest - quotient * static_cast<std::uint32_t>(each.extent), each.strides);
       rest = quotient;
     };
-    int i = 0;
     if (place <= index_t{UINT32_MAX}) {
       // Unrolled, a kernel has the strides as operands and need not load them.
       constexpr int usual_rank = Capacity < most_rank ? Capacity : 0;
       ARGAND_UNROLL
-      for (; i != usual_rank; ++i) {
+      for (; i < usual_rank; ++i) {
         if (i == rank_) {
           return result;
         }
@@ -122,7 +142,7 @@ public:
       rest = static_cast<std::uint32_t>(place);
     }
     ARGAND_ROLLED
-    for (; i != Capacity && i < rank_; ++i) {
+    for (; i != Capacity && i < rank_ && rest != 0; ++i) {
       take(items_[i]);
     }
     return result;

@@ -1,6 +1,7 @@
 // The sum with no rounding until the end, which makes it the same in any order.
 #pragma once
 
+#include <argand/reducer/accumulator.hpp>
 #include <argand/reducer/exact_rounding.hpp>
 #include <argand/reducer/exact_terms.hpp>
 
@@ -20,9 +21,16 @@ struct private_cells {
   static ARGAND_INLINE bool any(bool condition) { return condition; }
 };
 
+struct keep_digits {
+  template <class State> ARGAND_INLINE State operator()(const State& balanced) const { return balanced; }
+};
+
 /// Sums the `Terms` of each value and of `init`. `Finish` makes the result from the balanced digits. A state is too
 /// large for a GPU thread, so these members run on the host, and the CUDA back end gives each block one state.
 template <class Terms, class Init, class Finish> struct exact_accumulator {
+  static constexpr bool keeps_digits = true;
+  using terms = Terms;
+  using finisher = Finish;
   using format = typename Terms::format;
   using state = exact_state<format>;
   Init init;
@@ -61,8 +69,16 @@ template <class Terms, class Init, class Finish> struct exact_accumulator {
     return Finish{}(balanced);
   }
 
+  /// Its result is its state. Only the first rank counts the initial value.
+  [[nodiscard]] exact_accumulator<Terms, Init, keep_digits> for_one_rank(bool is_first) const {
+    return {is_first ? init : Init{}};
+  }
+
 private:
   using adder = digit_adder<format, private_cells>;
 };
+
+/// Of values that T holds, from zero.
+template <class T> using exact_sum_accumulator = exact_accumulator<plain_terms<T, T>, part_t<T>, rounded_sum<T>>;
 
 } // namespace argand::detail

@@ -1,7 +1,7 @@
-// The index of the least or the greatest element. The first index wins a tie.
+// The least or the greatest element, or its index. The first index wins a tie.
 #pragma once
 
-#include <argand/core/batch.hpp>
+#include <argand/reducer/accumulator.hpp>
 #include <argand/reducer/pairwise.hpp>
 #include <argand/scalar/less_abs.hpp>
 
@@ -11,6 +11,7 @@ enum class extreme { least, greatest };
 
 /// Whether `challenger` is strictly more extreme than `holder`, by the caller's `less`.
 template <extreme Which, class Less> struct by_comparator {
+  static constexpr extreme which = Which;
   Less less;
 
   ARGAND_CALLS_EITHER_SIDE
@@ -21,11 +22,17 @@ template <extreme Which, class Less> struct by_comparator {
       return less(holder, challenger);
     }
   }
+
+  template <class Side> [[nodiscard]] auto in_form(for_side<Side> form) const {
+    return by_comparator<Which, decltype(less.in_form(form))>{less.in_form(form)};
+  }
 };
 
 /// The same by `<` on reals and the modulus on complex values. A value with a NaN part beats every number, in
 /// either direction.
 template <extreme Which> struct by_size {
+  static constexpr extreme which = Which;
+
   template <class T> ARGAND_INLINE bool operator()(const T& challenger, const T& holder) const {
     const T& low = Which == extreme::least ? challenger : holder;
     const T& high = Which == extreme::least ? holder : challenger;
@@ -47,16 +54,22 @@ template <extreme Which> struct by_size {
   }
 };
 
-/// Finishes with the index, or -1 if there was no element.
-template <class T, class Beats> struct extremum_accumulator {
+template <class T> struct extremum_state {
+  room<T> best;
+  index_t index; ///< -1 if there was no element.
+};
+
+template <class Slots> using columns_in_t = decltype(Slots::columns);
+
+enum class giving { index, element };
+
+template <class T, class Beats, giving What> struct extremum_accumulator {
   static constexpr bool is_portable =
       is_same_v<Beats, by_size<extreme::least>> || is_same_v<Beats, by_size<extreme::greatest>>;
   static constexpr bool is_costly = true;
   static constexpr bool has_scores = is_portable && is_complex_v<T>;
-  struct state {
-    room<T> best;
-    index_t index;
-  };
+  static constexpr bool uses_indices = true;
+  using state = extremum_state<T>;
   Beats beats;
 
   ARGAND_CALLS_EITHER_SIDE
@@ -78,7 +91,7 @@ template <class T, class Beats> struct extremum_accumulator {
     }
     ARGAND_UNROLL
     for (int k = 0; k < Slots::count; ++k) {
-      if (slots.holds(k) && (leader.index < 0 || beats(held(k), leader.best.value))) {
+      if (slots.holds(k) && (leader.index < 0 || displaces<Slots>(held(k), slots.index(k), leader))) {
         leader.best.set(held(k));
         leader.index = slots.index(k);
       }
@@ -100,7 +113,21 @@ template <class T, class Beats> struct extremum_accumulator {
     return late.index >= 0 && beats(late.best.value, early.best.value) ? late : early;
   }
 
-  [[nodiscard]] ARGAND_INLINE index_t finish(const state& leader) const { return leader.index; }
+  ARGAND_CALLS_EITHER_SIDE
+  [[nodiscard]] ARGAND_INLINE conditional_t<What == giving::index, index_t, T> finish(const state& leader) const {
+    if constexpr (What == giving::index) {
+      return leader.index;
+    } else {
+      return leader.index < 0 ? beaten_by_all() : leader.best.value;
+    }
+  }
+
+  static void shift(state& leader, index_t distance) { leader.index += leader.index < 0 ? 0 : distance; }
+
+  template <class Side> [[nodiscard]] auto in_form(for_side<Side> /*form*/) const {
+    return extremum_accumulator<T, typename formed_type<for_side<Side>, Beats>::type, What>{
+        formed<for_side<Side>>(beats)};
+  }
 
   static ARGAND_INLINE auto score_of(const state& leader) {
     return leader.index < 0 ? -infinity<part_t<T>>() : Beats::score(leader.best.value);
@@ -112,6 +139,28 @@ template <class T, class Beats> struct extremum_accumulator {
   }
 
 private:
+  ARGAND_CALLS_EITHER_SIDE
+  static ARGAND_INLINE T beaten_by_all() {
+    constexpr bool is_least = Beats::which == extreme::least;
+    if constexpr (std::is_integral_v<T>) {
+      return is_least ? limits<T>::max() : limits<T>::lowest();
+    } else if constexpr (is_number_v<T>) {
+      using R = part_t<T>;
+      return complex_cast<T>(is_least ? infinity<R>() : is_complex_v<T> ? R{0} : -infinity<R>());
+    } else {
+      return T{};
+    }
+  }
+
+  /// Only a range's elements are sure to come in the order of their indices.
+  ARGAND_CALLS_EITHER_SIDE
+  template <class Slots> ARGAND_INLINE bool displaces(const T& value, index_t index, const state& leader) const {
+    if (has_v<columns_in_t, Slots> && index < leader.index) {
+      return !beats(leader.best.value, value);
+    }
+    return beats(value, leader.best.value);
+  }
+
 #ifdef __CUDA_ARCH__
   /// The usual batch, with no branch: the best score is clear of the second best. Otherwise it changes nothing.
   template <class Slots, class Values>
@@ -123,7 +172,7 @@ private:
     int where = -1;
     ARGAND_UNROLL
     for (int k = 0; k < Slots::count; ++k) {
-      if (k == Slots::count / 2 && !slots.holds(k)) {
+      if (!are_loose_v<Slots> && k == Slots::count / 2 && !slots.holds(k)) {
         break; // Nor do those after it.
       }
       const auto score = slots.holds(k) ? Beats::score(held(k)) : -infinity<part_t<T>>();
@@ -135,7 +184,7 @@ private:
       where = leads ? k : where;
     }
     if (any_nan || !Beats::is_clear_lead(first, second)) {
-      return !slots.holds(0);
+      return !are_loose_v<Slots> && !slots.holds(0);
     }
     leader = {best, where < 0 ? leader.index : slots.index(where)};
     return true;

@@ -1,16 +1,19 @@
 // An associative operator of the caller's own, which need have no identity.
 #pragma once
 
-#include <argand/core/batch.hpp>
+#include <argand/reducer/accumulator.hpp>
 
 namespace argand::detail {
 
+template <class T> struct fold_state {
+  room<T> folded;
+  bool any;
+};
+
 template <class T, class Operator> struct fold_accumulator {
+  static constexpr bool may_not_commute = true;
   using value_type = T;
-  struct state {
-    room<T> folded;
-    bool any;
-  };
+  using state = fold_state<T>;
   Operator function;
   state start;
 
@@ -50,6 +53,10 @@ template <class T, class Operator> struct fold_accumulator {
   ARGAND_CALLS_EITHER_SIDE
   [[nodiscard]] ARGAND_INLINE T extend(const state& fold, const T& x) const {
     return fold.any ? combine(fold.folded.value, x) : x;
+  }
+
+  template <class Side> [[nodiscard]] auto in_form(for_side<Side> form) const {
+    return fold_accumulator<T, decltype(function.in_form(form))>{function.in_form(form), start};
   }
 };
 

@@ -1,26 +1,11 @@
 // The sum, with an error that does not grow with the number of terms.
-//
-// An accumulator has a `state`, which is moved as bytes, and:
-//   identity()                  the state of no elements
-//   initial()                   the state of the initial value, which comes before every element
-//   add(state, slots, values)   takes in a batch, whose elements come after those already in the state
-//   merge(a, b)                 the state of a's elements followed by b's
-//   finish(state)               the result
-// One that calls no functor of the caller's says `is_portable`: the host may merge states that a kernel made.
-// One that needs far more instructions and registers than a sum says `is_costly`. If it `has_scores`, a warp first
-// compares the `score_of` its states, and merges them only if more than one `may_lead`.
-// One that can scan also has a `value_type`, `combine(x, y)` on two values, and `extend(state, x)`: the result of the
-// state's elements followed by x.
 #pragma once
 
+#include <argand/reducer/accumulator.hpp>
 #include <argand/reducer/batch_sum.hpp>
 #include <argand/scalar/functors.hpp>
-#include <argand/view/applied.hpp>
 
 namespace argand::detail {
-
-template <class Accumulator, class = void> inline constexpr bool is_costly_v = false;
-template <class Accumulator> inline constexpr bool is_costly_v<Accumulator, enable_if_t<Accumulator::is_costly>> = true;
 
 /// A running sum of reals, or of a host's vectors of them, and the rounding error that it has so far.
 template <class R> struct compensated {
@@ -106,6 +91,7 @@ template <class T, class State = running_sum_t<T>> struct sum_accumulator {
   static constexpr bool is_portable = true;
   using value_type = working_t<T>;
   using state = State;
+  static constexpr bool has_lane_merge = is_complex_v<T>;
   using held = decltype(declval<State>().value());
   held init;
 
@@ -127,6 +113,35 @@ template <class T, class State = running_sum_t<T>> struct sum_accumulator {
   [[nodiscard]] ARGAND_INLINE T extend(const state& sum, const value_type& x) const {
     return complex_cast<T>(held_as<value_type>(plain_sum(sum.value(), held_as<held>(x))));
   }
+
+  /// The same bits from half the additions: after the first level, a lane merges either the real or the imaginary
+  /// parts. The neighbours of the lanes that get the merge get it with the parts swapped.
+  ARGAND_CALLS_EITHER_SIDE
+  template <class Lanes> [[nodiscard]] ARGAND_INLINE state merge_lanes(state sum, Lanes lanes) const {
+    using real_sum = compensated<part_t<T>>;
+    if (lanes.stride < lanes.width) {
+      const int neighbour = lanes.own() ^ lanes.stride;
+      const bool takes_real = lanes.own() < neighbour;
+      const auto choose = [&](real_sum a, real_sum b) {
+        return real_sum{takes_real ? a.high : b.high, takes_real ? a.low : b.low};
+      };
+      auto part = choose(sum.re, sum.im).merged(lanes.from(choose(sum.im, sum.re), neighbour));
+      part = Lanes{lanes.width, 2 * lanes.stride}.merged(sum_accumulator<part_t<T>>{}, part);
+      sum = {part, lanes.from(part, neighbour)};
+    }
+    return sum;
+  }
+
+#ifndef __CUDA_ARCH__
+  [[nodiscard]] auto in_form(for_host_loops /*form*/) const {
+    if constexpr (std::is_integral_v<T>) {
+      return *this;
+    } else {
+      return sum_accumulator<T, compensated<decltype(in_register(init))>>{in_register(init)};
+    }
+  }
+  [[nodiscard]] sum_accumulator<T, counted<held>> in_form(for_few_terms /*form*/) const { return {init}; }
+#endif
 };
 
 template <class Accumulator> inline constexpr bool is_sum_v = false;

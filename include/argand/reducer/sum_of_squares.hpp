@@ -24,11 +24,7 @@ template <class R> struct sum_of_squares_accumulator {
 
   state start;
 
-  template <class Init> static sum_of_squares_accumulator from(const Init& init) {
-    sum_of_squares_accumulator accumulator{};
-    accumulator.add(accumulator.start, lone_slot{}, batch<Init, 1>{{{init}}});
-    return accumulator;
-  }
+  template <class Init> void start_from(const Init& init) { add(start, lone_slot{}, batch<Init, 1>{{{init}}}); }
 
   [[nodiscard]] ARGAND_INLINE state identity() const { return {{}, size::tiny}; }
   [[nodiscard]] ARGAND_INLINE state initial() const { return start; }

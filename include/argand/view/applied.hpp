@@ -40,7 +40,7 @@ template <class... Parameters> inline constexpr bool is_computed_v<applied_value
 template <std::size_t I, class Tuples> struct members_of {
   const Tuples& tuples;
   ARGAND_CALLS_EITHER_SIDE
-  ARGAND_INLINE auto operator()(int k) const { return thrust::get<I>(tuples(k)); }
+  ARGAND_INLINE auto operator()(int k) const { return detail::field<I>(tuples(k)); }
 };
 
 /// The first column of child `I`.
@@ -63,6 +63,9 @@ template <class Function, class... Children> struct applied_node : facts_of<Chil
   /// For a zip: member i of each tuple goes to child i.
   template <int Column = 0, class Slots, class Values>
   ARGAND_INLINE void store(const Slots& slots, const Values& values) const {
+    static_assert(!is_tuple_v<value_in_t<Values>> || fields_v<value_in_t<Values>> == sizeof...(Children),
+                  "argand: a zip of outputs needs one output for each field");
+    static_assert(!is_number_v<value_in_t<Values>>, "argand: a zip of outputs takes tuples");
     store<Column>(slots, evaluate<value_in_t<Values>>(slots, values), std::index_sequence_for<Children...>{});
   }
 
@@ -106,7 +109,7 @@ template <class Function, class... Children> auto applied(Function function, Chi
 struct make_tuple {
   ARGAND_CALLS_EITHER_SIDE
   template <class... T> ARGAND_INLINE thrust::tuple<T...> operator()(const T&... members) const {
-    return thrust::tuple<T...>(members...);
+    return detail::tuple_of<thrust::tuple<T...>>(members...);
   }
 };
 

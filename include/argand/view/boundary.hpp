@@ -44,6 +44,8 @@ template <class Tree> struct stored_in : identity<void> {};
 template <class T> struct stored_in<array_leaf<T>> : identity<T> {};
 template <class Iterator, bool HasFootprints>
 struct stored_in<iterator_leaf<Iterator, HasFootprints>> : identity<stored_t<Iterator>> {};
+template <class... Children>
+struct stored_in<applied_node<make_tuple, Children...>> : identity<by_field<typename stored_in<Children>::type...>> {};
 template <class Shaped> using stored_by = typename stored_in<std::remove_const_t<typename Shaped::tree_type>>::type;
 
 /// Whether `Holds<T>::value` for the argument or, if it is a zip, for any iterator in it.

@@ -53,13 +53,25 @@ template <class Assumed = void, class Function> auto callers(const Function& fun
   return callers_function<Function, conditional_t<hides_its_result<Function>(), Assumed, void>>{function};
 }
 
+/// Asks for something that calls the caller's functions on another `Side`.
+template <class Side> struct for_side {};
+
 /// The same as a plain function object, for an accumulator.
-template <class Side, class Function> struct bound_function {
+template <class Side, class Function, class Assumed = void> struct bound_function {
   mutable Function call;
 
   ARGAND_CALLS_EITHER_SIDE
   template <class... Arguments> ARGAND_INLINE auto operator()(const Arguments&... arguments) const {
+    static_assert(may_assume<Assumed, decltype(Side::call(call, arguments...))>(), ARGAND_HIDDEN_RESULT);
     return Side::call(call, arguments...);
+  }
+
+  template <class Other> [[nodiscard]] bound_function<Other, Function> in_form(for_side<Other> /*form*/) const {
+#if defined(__NVCC__) && defined(__CUDACC_EXTENDED_LAMBDA__)
+    static_assert(!__nv_is_extended_device_lambda_closure_type(Function),
+                  "argand: ranks are merged on the host, so this operator must be __host__ __device__");
+#endif
+    return {call};
   }
 };
 

@@ -222,6 +222,19 @@ template <int Columns> struct layout : dimensions<Columns> {
   }
 };
 
+/// With a last column that counts in row-major order over some `axes`, which have a bit each.
+template <int Columns> layout<Columns + 1> with_index_column(const layout<Columns>& given, std::uint64_t axes) {
+  auto result = given.template widened<Columns + 1>();
+  index_t stride = given.is_empty() ? 0 : 1;
+  for (int axis = result.rank - 1; axis >= 0; --axis) {
+    if ((axes >> axis & 1U) != 0) {
+      result.items[axis].strides.of[Columns] = stride;
+      stride *= result.items[axis].extent;
+    }
+  }
+  return result;
+}
+
 /// Every column is contiguous.
 template <int Columns, class Extents> layout<Columns> row_major(const Extents& extents) {
   layout<Columns> result;

@@ -12,11 +12,9 @@ template <int Columns, int Count> struct slots_in_line {
   offsets<Columns> start;
   offsets<Columns> step;
   int held;
-  index_t first_index = 0; ///< Along the dimension.
-  int index_step = 1;
 
   [[nodiscard]] ARGAND_INLINE bool holds(int k) const { return k < held; }
-  [[nodiscard]] ARGAND_INLINE index_t index(int k) const { return first_index + index_t{k} * index_step; }
+  [[nodiscard]] ARGAND_INLINE index_t index(int k) const { return position<Columns - 1>(k); }
   template <int Column> [[nodiscard]] ARGAND_INLINE index_t position(int k) const {
     return start.of[Column] + k * step.of[Column];
   }
@@ -32,11 +30,13 @@ template <class Loader, int Columns, int Count> struct loose_slots {
   using side = typename Loader::side;
   static constexpr int columns = Columns;
   static constexpr int count = Count;
+  static constexpr bool are_loose = true;
   Loader loader;
   offsets<Columns> at[Count];
   unsigned held; ///< A bit for each slot.
 
   [[nodiscard]] ARGAND_INLINE bool holds(int k) const { return (held >> k & 1U) != 0; }
+  [[nodiscard]] ARGAND_INLINE index_t index(int k) const { return position<Columns - 1>(k); }
   ARGAND_INLINE void drop_if(bool condition, int k) { held &= ~(static_cast<unsigned>(condition) << k); }
   template <int Column> [[nodiscard]] ARGAND_INLINE index_t position(int k) const { return at[k].of[Column]; }
   [[nodiscard]] ARGAND_INLINE offsets<Columns> positions_of(int k) const { return at[k]; }

@@ -4,6 +4,7 @@
 #include <argand/backend/cuda/map/range.hpp>
 #include <argand/backend/cuda/map/strided.hpp>
 #include <argand/backend/cuda/reduce/axis.hpp>
+#include <argand/backend/cuda/reduce/boxes.hpp>
 #include <argand/backend/cuda/reduce/to_host.hpp>
 #include <argand/backend/cuda/runtime/reachable.hpp>
 #include <argand/backend/cuda/runtime/temporary.hpp>
@@ -37,14 +38,18 @@ public:
 
   template <class Domain, class Source, class Accumulator>
   auto reduce(const Domain& whole, const Source& source, const Accumulator& accumulator) const {
-    if (size_of(whole) == 0) {
-      if (!stream_.is_capturing()) {
-        stream_.wait(); // As after any other length, the host may now read what the stream wrote earlier.
+    if constexpr (!finishes_on_its_side_v<Accumulator>) {
+      if (size_of(whole) == 0) {
+        if (!stream_.is_capturing()) {
+          stream_.wait(); // As after any other length, the host may now read what the stream wrote earlier.
+        }
+        return accumulator.finish(accumulator.initial());
       }
-      return accumulator.finish(accumulator.initial());
     }
     stream_.require_able_to_wait();
-    require_readable(*this, whole, source, true);
+    if (size_of(whole) > 0) {
+      require_readable(*this, whole, source, true);
+    }
     return started_reduction(stream_, tiles_of(whole, source), source, accumulator).result();
   }
 
@@ -58,11 +63,18 @@ public:
     gpu::reduce_into(stream_, tiles_of(whole, source), source, accumulator, sink);
   }
 
-  template <int Columns, class Source, class Accumulator, class Sink>
+  template <bool MayHaveSeveral, int Columns, class Source, class Accumulator, class Sink>
   void reduce_axis(const axis_domain<Columns>& shape, const Source& source, const Accumulator& accumulator,
                    const Sink& sink) const {
     const auto ready = prepared(*this, source, site_in(shape.whole()), sink, site_in(shape.kept), false);
-    gpu::reduce_axis(stream_, shape, ready.source, accumulator, sink);
+    if constexpr (MayHaveSeveral || may_be_unsettled_v<Accumulator>) {
+      if (shape.reduced.rank > 1 || may_be_unsettled_v<Accumulator>) {
+        return gpu::reduce_boxes(stream_, shape, ready.source, accumulator, sink);
+      }
+    }
+    if constexpr (!may_be_unsettled_v<Accumulator>) {
+      gpu::reduce_axis(stream_, shape, ready.source, accumulator, sink);
+    }
   }
 
   template <scan_kind Kind, class Source, class Accumulator, class Sink>

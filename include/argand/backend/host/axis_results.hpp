@@ -1,4 +1,4 @@
-// Going along the axis of a reduction on the host.
+// Going along the axes of a reduction on the host.
 #pragma once
 
 #include <argand/backend/host/strided.hpp>
@@ -14,15 +14,18 @@ inline constexpr index_t widest_group = 64;
 /// A source whose value at a place is the result of the axis that starts there. `Extent` is the axis's, or 0 if that
 /// is known only at run time.
 template <int Extent, bool Adjacent, int Columns, class Source, class Accumulator> struct axis_results {
+  static constexpr bool go_one_by_one = Adjacent;
   dimension<Columns> axis;
   Source source;
   Accumulator accumulator;
+
+  [[nodiscard]] index_t length() const { return axis.extent; }
 
   template <int Count, bool Whole>
   __attribute__((always_inline)) void add(typename Accumulator::state& state, offsets<Columns> start,
                                           const slots<Count, Whole>& along) const {
     start.add(along.first, axis.strides);
-    const strided_slots<Columns, Count, Whole, Adjacent> mine{{start, axis.strides, along.held, along.first}};
+    const strided_slots<Columns, Count, Whole, Adjacent> mine{{start, axis.strides, along.held}};
     accumulator.add(state, mine, source.fetch(mine));
   }
 
@@ -46,6 +49,27 @@ template <int Extent, bool Adjacent, int Columns, class Source, class Accumulato
       advance(&state, 1, [&](index_t /*only*/) { return slot.start; }, 0, axis.extent);
     }
     return repeated<decltype(accumulator.finish(state))>{accumulator.finish(state)};
+  }
+};
+
+/// The same along several dimensions, whose elements are counted as rows along the first.
+template <int Columns, class Source, class Accumulator> struct rows_results {
+  static constexpr bool go_one_by_one = false;
+  rows<Columns> all;
+  Source source;
+  Accumulator accumulator;
+
+  [[nodiscard]] index_t length() const { return all.along.extent * all.starts.size; }
+
+  template <class StartOf>
+  void advance(typename Accumulator::state* states, index_t count, StartOf start_of, index_t begin, index_t end) const {
+    all.for_each_batch(begin, end, [&](const auto& along) __attribute__((always_inline)) {
+      for (index_t i = 0; i < count; ++i) {
+        auto mine = along;
+        mine.start.add(1, start_of(i));
+        accumulator.add(states[i], mine, source.fetch(mine));
+      }
+    });
   }
 };
 

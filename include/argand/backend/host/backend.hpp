@@ -28,7 +28,7 @@ public:
     if (size_of(whole) > 0) {
       require_readable(*this, whole, source, true);
     }
-    return host::reduce(policy_, size_of(whole), rows_of(whole), source, host::fastest_form(accumulator));
+    return host::reduce(policy_, size_of(whole), rows_of(whole), source, formed<for_host_loops>(accumulator));
   }
 
   template <class Domain, class Source, class Accumulator, class Sink>
@@ -38,17 +38,22 @@ public:
     sink.store(slots<1, true>{0}, repeated<result>{reduce(whole, source, accumulator)});
   }
 
-  template <int Columns, class Source, class Accumulator, class Sink>
+  template <bool MayHaveSeveral, int Columns, class Source, class Accumulator, class Sink>
   void reduce_axis(const axis_domain<Columns>& shape, const Source& source, const Accumulator& accumulator,
                    const Sink& sink) {
     const auto ready = prepared(*this, source, site_in(shape.whole()), sink, site_in(shape.kept), false);
-    host::reduce_axis(policy_, shape, ready.source, accumulator, sink);
+    if constexpr (MayHaveSeveral) {
+      if (shape.reduced.rank > 1) {
+        return host::reduce_axes(policy_, shape, ready.source, formed<for_host_loops>(accumulator), sink);
+      }
+    }
+    host::reduce_axis(policy_, shape, ready.source, formed<for_host_loops>(accumulator), sink);
   }
 
   template <scan_kind Kind, class Source, class Accumulator, class Sink>
   void scan(index_t n, const Source& source, const Accumulator& accumulator, const Sink& sink) {
     if (n > 0) {
-      host::scan<Kind>(n, prepared(*this, n, source, sink).source, host::fastest_form(accumulator), sink);
+      host::scan<Kind>(n, prepared(*this, n, source, sink).source, formed<for_host_loops>(accumulator), sink);
     }
   }
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <argand/backend/host/bin_sums.hpp>
-#include <argand/backend/host/sums.hpp>
 
 #include <utility>
 
@@ -36,7 +35,7 @@ public:
     // Doubles add floats faster than a compensated sum does, and this many of them to within one eps of a float.
     if constexpr (is_same_v<part_t<sum>, float>) {
       if (n_ <= index_t{1} << 30) {
-        return add_all_with(host::plain_form(host::fastest_form(sum_accumulator<common_t<sum, double>>{})));
+        return add_all_with(formed<for_few_terms>(formed<for_host_loops>(sum_accumulator<common_t<sum, double>>{})));
       }
     }
     return add_all_with(compensated_sum{});
@@ -45,7 +44,7 @@ public:
 private:
   using sum = Sum;
   // A compensated sum in float keeps the bound for only about 2^24 additions.
-  using compensated_sum = decltype(host::fastest_form(
+  using compensated_sum = decltype(formed<for_host_loops>(
       sum_accumulator<common_t<sum, conditional_t<std::is_integral_v<sum>, sum, double>>>{}));
 
   struct tally {

@@ -32,6 +32,7 @@ template <class T> inline void store_element(char* bytes, const T& value) {
 
 struct host_side {
   using side = host_side;
+  static constexpr bool is_device = false;
 
   /// From host code, so that a device-only function does not compile.
   template <class Function, class... Arguments> static auto call(Function& function, const Arguments&... arguments) {

@@ -45,8 +45,7 @@ template <int Columns> struct rows {
       const offsets<Columns> start = starts.at(row);
       const auto strided = [&](const auto& part) __attribute__((always_inline)) {
         using part_t = std::decay_t<decltype(part)>;
-        strided_slots<Columns, part_t::count, part_t::is_whole> mine{
-            {start, along.strides, part.held, before + part.first}};
+        strided_slots<Columns, part_t::count, part_t::is_whole> mine{{start, along.strides, part.held}};
         mine.start.add(part.first, along.strides);
         visit(mine);
       };

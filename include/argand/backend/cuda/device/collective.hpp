@@ -2,7 +2,7 @@
 #pragma once
 
 #include <argand/backend/cuda/device/exchange.hpp>
-#include <argand/reducer/sum.hpp>
+#include <argand/reducer/accumulator.hpp>
 #include <argand/scalar/warp.hpp>
 
 namespace argand::detail::gpu {
@@ -43,10 +43,6 @@ template <class Visit> __device__ __forceinline__ void for_each_level(int width,
   }
 }
 
-template <class Accumulator, class = void> inline constexpr bool has_scores_v = false;
-template <class Accumulator>
-inline constexpr bool has_scores_v<Accumulator, enable_if_t<Accumulator::has_scores>> = true;
-
 /// The usual merge of extrema, in which only the scores travel. It does nothing if any are too close to call.
 template <class Accumulator, class State>
 __device__ __forceinline__ bool take_clear_leader(const Accumulator& accumulator, State& state, int width, int stride) {
@@ -66,37 +62,39 @@ __device__ __forceinline__ bool take_clear_leader(const Accumulator& accumulator
   return true;
 }
 
-/// In lane 0, the merge of the first `width` lanes' states, in lane order; the others up to a power of two hold the
-/// identity. With a `stride`, each of that many neighbouring lanes gets the merge of every stride-th state from its
-/// own. With a constant width the levels overlap, since a compensated sum's errors need not hold up its high parts.
-template <class Accumulator, class State>
-__device__ __forceinline__ State merge_lanes(const Accumulator& accumulator, State state, int width, int stride = 1) {
-  if constexpr (has_scores_v<Accumulator>) {
-    if (width >= 8 * stride && __builtin_expect(take_clear_leader(accumulator, state, width, stride), 1)) {
+/// The lanes of a warp that merge their states. Lane 0 gets the merge of the first `width`, in lane order; the others
+/// up to a power of two hold the identity. With a `stride`, each of that many neighbouring lanes gets the merge of
+/// every stride-th state from its own.
+struct lanes {
+  int width;
+  int stride;
+
+  static __device__ __forceinline__ int own() { return lane_index(); }
+  template <class T> static __device__ __forceinline__ T from(const T& value, int lane) {
+    return from_lane(value, lane);
+  }
+
+  /// With a constant width the levels overlap, since a compensated sum's errors need not hold up its high parts.
+  template <class Accumulator, class State>
+  [[nodiscard]] __device__ __forceinline__ State merged(const Accumulator& accumulator, State state) const {
+    if constexpr (has_lane_merge_v<Accumulator>) {
+      return accumulator.merge_lanes(state, *this);
+    } else {
+      if constexpr (has_scores_v<Accumulator>) {
+        if (width >= 8 * stride && __builtin_expect(take_clear_leader(accumulator, state, width, stride), 1)) {
+          return state;
+        }
+      }
+      for_each_level(width, stride,
+                     [&](int distance) { state = accumulator.merge(state, from(state, own() ^ distance)); });
       return state;
     }
   }
-  for_each_level(width, stride,
-                 [&](int distance) { state = accumulator.merge(state, from_lane(state, lane_index() ^ distance)); });
-  return state;
-}
+};
 
-/// The same bits from half the additions: after the first level, a lane merges either the real or the imaginary parts.
-/// Only the lanes named above get the merge. Their neighbours get it with the parts swapped.
-template <class T, class R>
-__device__ __forceinline__ auto merge_lanes(const sum_accumulator<T>& /*accumulator*/, compensated<cartesian<R>> sum,
-                                            int width, int stride = 1) {
-  if (stride < width) {
-    const int neighbour = lane_index() ^ stride;
-    const bool takes_real = lane_index() < neighbour;
-    const auto choose = [&](compensated<R> a, compensated<R> b) {
-      return compensated<R>{takes_real ? a.high : b.high, takes_real ? a.low : b.low};
-    };
-    auto part = choose(sum.re, sum.im).merged(from_lane(choose(sum.im, sum.re), neighbour));
-    part = merge_lanes(sum_accumulator<R>{}, part, width, 2 * stride);
-    sum = {part, from_lane(part, neighbour)};
-  }
-  return sum;
+template <class Accumulator, class State>
+__device__ __forceinline__ State merge_lanes(const Accumulator& accumulator, State state, int width, int stride = 1) {
+  return lanes{width, stride}.merged(accumulator, state);
 }
 
 /// In each lane, the merge of the states up to and including its own.

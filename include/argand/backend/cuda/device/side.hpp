@@ -14,6 +14,7 @@ template <class Function, class... Arguments> __device__ std::false_type accepts
 
 struct device_side {
   using side = device_side;
+  static constexpr bool is_device = true;
 
   /// From device code, so that a host-only function is an error and not an empty kernel.
   template <class Function, class... Arguments>

@@ -1,18 +1,9 @@
-// Reduce along an axis on the device.
+// Reduce along one axis on the device.
 #pragma once
 
-#include <argand/backend/cuda/device/prefetch.hpp>
-#include <argand/backend/cuda/reduce/axis_slices.hpp>
-#include <argand/reducer/sum.hpp>
+#include <argand/backend/cuda/reduce/team_launch.hpp>
 
 namespace argand::detail::gpu {
-
-template <int Columns, class Accumulator, class State, class Sink>
-__device__ __forceinline__ void store_result(const Accumulator& accumulator, const State& state,
-                                             const offsets<Columns>& at, const Sink& sink) {
-  sink.store(strided_slots<Columns, 1>{{at, {}, 1}},
-             repeated<decltype(accumulator.finish(state))>{accumulator.finish(state)});
-}
 
 /// Adds the batch at `places`, of which this thread has `own` elements left, and some thread of its team `most`. Empty
 /// slots cost as much as full ones, so it is cut to fit, in the same way for the whole team.
@@ -24,8 +15,7 @@ __device__ __forceinline__ void add_batch(const Accumulator& accumulator, State&
       return add_batch<Count / 2, Least>(accumulator, state, source, places, own, most);
     }
   }
-  const strided_slots<Places::columns, Count> mine{
-      {places.start, places.step, own, places.first_index, places.index_step}};
+  const strided_slots<Places::columns, Count> mine{{places.start, places.step, own}};
   accumulator.add(state, mine, source.fetch(mine));
 }
 
@@ -48,7 +38,6 @@ __global__ void __launch_bounds__(axis_tuning::most_threads)
     for (; rest.held > Batch / 2; rest.held -= Batch) {
       add_batch<Batch, Batch>(accumulator, state, source, rest, rest.held, rest.held);
       rest.start.add(Batch, axis.strides);
-      rest.first_index += Batch;
     }
   }
   if (rest.held > 0) {
@@ -73,7 +62,7 @@ __global__ void __launch_bounds__(axis_tuning::most_threads)
   const int of_slice = share.slice * batch << threads.member_bits;
   const int first = of_slice + threads.member();
   const int hop = slices.count * batch;
-  slots_in_line<Columns, batch> mine{kept.at(exists ? result : 0), step, batch, first, threads.members()};
+  slots_in_line<Columns, batch> mine{kept.at(exists ? result : 0), step, batch};
   mine.start.add(first, axis.strides);
   auto state = first == 0 ? accumulator.initial() : accumulator.identity();
   const index_t last = axis.extent - 1 - of_slice;
@@ -86,7 +75,6 @@ __global__ void __launch_bounds__(axis_tuning::most_threads)
   for (; left > longest_cut; left -= hop) {
     add_batch<batch, batch>(accumulator, state, source, mine, own(), batch);
     mine.start.add(hop, step);
-    mine.first_index = mine.index(hop);
   }
   if (longest_cut > 0 && left > 0) {
     add_batch<batch / 2, 2>(accumulator, state, source, mine, own(), static_cast<int>(left));
@@ -100,35 +88,26 @@ __global__ void __launch_bounds__(axis_tuning::most_threads)
 template <int Columns, class Source, class Accumulator, class Sink>
 void reduce_axis(const stream& on, const axis_domain<Columns>& shape, const Source& source,
                  const Accumulator& accumulator, const Sink& sink) {
-  constexpr std::size_t largest_state = (48 << 10) / axis_tuning::most_threads; // Each thread has one in shared memory.
-  static_assert(sizeof(typename Accumulator::state) <= largest_state,
-                "argand: an axis reduction on the GPU takes values of up to 176 bytes");
-  const index_t results = shape.kept.size();
-  const axis_sizes sizes{results, shape.axis.extent, shape.interleaved(), Source::widest, is_costly_v<Accumulator>};
-  using states = exchange<typename Accumulator::state>;
-  constexpr index_t state_bytes = (states::words_for(1) - states::words_for(0)) * sizeof(word);
-  const auto plan = axis_plan::of(sizes, state_bytes);
-  const index_t blocks = divide_up(results, index_t{plan.team.results()});
-  read_ahead ahead;
-  if (!sizes.fits_cache() && plan.reads_in_order(sizes)) {
-    ahead = read_ahead::along(shape.whole(), uses_in(shape.kept, source), shape.leading, blocks, axis_tuning::ahead);
-  }
+  using state = typename Accumulator::state;
+  const dimension<Columns> axis = shape.axis();
+  const team_launch<state> teams(
+      shape, source,
+      {shape.kept.size(), axis.extent, shape.interleaved(), Source::widest, is_costly_v<Accumulator>, sizeof(state)});
+  const team_shape each = teams.plan.team;
   constexpr int usual_rank = axis_tuning::usual_rank;
-  if (plan.team.members == 1 && shape.kept.rank <= usual_rank) {
+  if (each.members == 1 && shape.kept.rank <= usual_rank) {
     constexpr int batch = axis_tuning::batch;
-    on.launch(sizes.length > batch / 2 ? reduce_short_axis_kernel<batch, Columns, Source, Accumulator, Sink>
-                                       : reduce_short_axis_kernel<batch / 2, Columns, Source, Accumulator, Sink>,
-              blocks, plan.team.threads(), index_space<Columns, usual_rank>(shape.kept), shape.axis, ahead, source,
-              accumulator, sink);
+    on.launch(axis.extent > batch / 2 ? reduce_short_axis_kernel<batch, Columns, Source, Accumulator, Sink>
+                                      : reduce_short_axis_kernel<batch / 2, Columns, Source, Accumulator, Sink>,
+              teams.blocks_each, each.threads(), index_space<Columns, usual_rank>(shape.kept), axis, teams.ahead,
+              source, accumulator, sink);
     return on.wait_unless_nosync();
   }
-  with_scratch(on, plan.slices > 1 ? states::words_for(results * plan.slices) : 0, [&](word* memory) {
-    const axis_slices<typename Accumulator::state> slices{
-        {memory, results * plan.slices}, static_cast<int>(plan.slices), static_cast<unsigned>(blocks)};
+  teams.with_slices(on, [&](index_t blocks, const axis_slices<state>& slices) {
     const auto launch = [&](auto capacity) {
-      on.launch(reduce_axis_kernel<capacity.value, Columns, Source, Accumulator, Sink>, blocks * plan.slices,
-                plan.team.threads(), index_space<Columns, capacity.value>(shape.kept), shape.axis,
-                shape.axis.strides.times(plan.team.members), team(plan.team), slices, ahead, source, accumulator, sink);
+      on.launch(reduce_axis_kernel<capacity.value, Columns, Source, Accumulator, Sink>, blocks, each.threads(),
+                index_space<Columns, capacity.value>(shape.kept), axis, axis.strides.times(each.members), team(each),
+                slices, teams.ahead, source, accumulator, sink);
     };
     shape.kept.rank <= usual_rank ? launch(std::integral_constant<int, usual_rank>{})
                                   : launch(std::integral_constant<int, most_rank>{});

@@ -87,41 +87,32 @@ __global__ void ARGAND_RESIDENT_BOUNDS(exact_threads, exact_residents<typename T
   await_earlier_kernels();
   using format = typename Terms::format;
   __shared__ shared_digits<format> digits;
-  __shared__ std::int64_t totals[grid_totals<format>::count];
-  __shared__ exact_state<format> balanced;
 
-  for (int place = warp_index(); place < format::size; place += exact_threads / warp_size) {
-    digits.copies[place][lane_index()] = 0;
-  }
+  digits.clear(exact_threads);
   const std::uint32_t tag = gridDim.x > 1 ? grid.open() : 0;
   __syncthreads();
   const register_accumulator<Terms> accumulator{{{digits.copies}}};
   if (blockIdx.x == 0 && warp_index() == 0) {
     Terms::for_each(lane_index() == 0 ? init : Init{}, accumulator.to_shared);
   }
-  accumulator.spill(accumulate_tiles(work, source, accumulator, gridDim.x, exact_tiling<Source>{}));
+  accumulator.spill(accumulate_tiles(work, source, accumulator, {blockIdx.x, gridDim.x}, exact_tiling<Source>{}));
   __syncthreads();
-  for (int place = thread_index(); place < format::size; place += exact_threads) {
-    totals[place] = digits.total(place);
-  }
-  if (gridDim.x > 1 && !grid.merge(totals, tag)) {
+  digits.total_copies(exact_threads);
+  if (gridDim.x > 1 && !grid.merge(digits.totals, tag)) {
     return;
   }
   __syncthreads();
-  for (int place = thread_index(); place < format::size; place += exact_threads) {
-    balanced.cells[place] = balanced_digit(totals, place);
-  }
-  __syncthreads();
+  digits.balance_totals(exact_threads);
   if (warp_index() == 0) {
-    const auto total = Finish{}(balanced);
+    const auto total = Finish{}(digits.balanced);
     if (lane_index() == 0) {
       result.post(total);
     }
   }
 }
 
-template <class Terms, class Init, class Finish> struct reduce_launcher<exact_accumulator<Terms, Init, Finish>> {
-  using format = typename Terms::format;
+template <class Accumulator> struct reduce_launcher<Accumulator, enable_if_t<keeps_digits_v<Accumulator>>> {
+  using format = typename Accumulator::format;
 
   template <class Source, class Work> static index_t blocks_for(const Work& work) {
     constexpr index_t most_blocks = 8192; // With a copy for each lane, all that balanced_digit can take.
@@ -133,9 +124,10 @@ template <class Terms, class Init, class Finish> struct reduce_launcher<exact_ac
 
   template <class Work, class Source, class Result>
   static void launch(const stream& on, index_t blocks, word* memory, const Work& work, const Source& source,
-                     const exact_accumulator<Terms, Init, Finish>& accumulator, const Result& result) {
-    on.launch(exact_kernel<Work, Source, Terms, Init, Finish, Result>, blocks, exact_threads, work, source,
-              accumulator.init, {memory}, result);
+                     const Accumulator& accumulator, const Result& result) {
+    on.launch(exact_kernel<Work, Source, typename Accumulator::terms, decltype(accumulator.init),
+                           typename Accumulator::finisher, Result>,
+              blocks, exact_threads, work, source, accumulator.init, {memory}, result);
   }
 };
 

@@ -7,18 +7,37 @@
 
 namespace argand::detail::gpu {
 
-/// The block's digits. Each lane has a copy in its own bank, so a warp's additions never conflict.
+/// The block's digits, in shared memory. Each lane has a copy in its own bank, so a warp's additions never conflict.
+/// Every thread makes each call, and a barrier must come before it.
 template <class Format> struct shared_digits {
   digit_t copies[Format::size][warp_size];
+  std::int64_t totals[Format::size + 1]; ///< The last is spare.
+  exact_state<Format> balanced;
 
-  /// The sum of a cell's copies. Each lane starts from a different bank.
-  [[nodiscard]] __device__ __forceinline__ std::int64_t total(int place) const {
-    std::int64_t sum = 0;
-    ARGAND_UNROLL
-    for (int copy = 0; copy < warp_size; ++copy) {
-      sum += copies[place][copy ^ lane_index()];
+  __device__ __forceinline__ void clear(int threads) {
+    for (int place = warp_index(); place < Format::size; place += threads / warp_size) {
+      copies[place][lane_index()] = 0;
     }
-    return sum;
+  }
+
+  /// Each lane starts from a different bank.
+  __device__ __forceinline__ void total_copies(int threads) {
+    for (int place = thread_index(); place < Format::size; place += threads) {
+      std::int64_t sum = 0;
+      ARGAND_UNROLL
+      for (int copy = 0; copy < warp_size; ++copy) {
+        sum += copies[place][copy ^ lane_index()];
+      }
+      totals[place] = sum;
+    }
+  }
+
+  /// It ends with a barrier.
+  __device__ __forceinline__ void balance_totals(int threads) {
+    for (int place = thread_index(); place < Format::size; place += threads) {
+      balanced.cells[place] = balanced_digit(totals, place);
+    }
+    __syncthreads();
   }
 };
 

@@ -36,7 +36,6 @@ struct team {
   /// In member 0, the merge of the members' states. Every thread calls it, and a barrier must separate two calls.
   template <class Accumulator, class State>
   __device__ __forceinline__ State merge(const Accumulator& accumulator, State state) const {
-    __shared__ shared_array<State, axis_tuning::most_threads - 1> states; // Thread 0 posts none.
     __syncwarp(); // Lanes leave their loops at different times, and shuffles among parted lanes are slow.
     if (members_in_warp == warp_size) {
       state = merge_lanes(accumulator, state, warp_size); // Faster with a constant.
@@ -46,18 +45,46 @@ struct team {
     const int mine = result() < results ? member() : -1;
     ARGAND_ROLLED
     for (int half = members() / 2; half >= members_in_warp; half /= 2) {
-      if (mine >= half && mine < 2 * half) {
-        states[thread_index() - 1] = state;
-      }
-      __syncthreads();
-      if (mine >= 0 && mine < half) {
-        state = accumulator.merge(state, states[thread_index() - 1 + half * width.value]);
+      const bool takes = mine >= 0 && mine < half;
+      const State other = from_thread(state, mine >= half && mine < 2 * half, takes, half * width.value);
+      if (takes) {
+        state = accumulator.merge(state, other);
       }
     }
     return state;
   }
 
 private:
+  /// For a thread that `takes`, the state of the one that `gives` it, `distance` threads on. A thread gives once
+  /// between barriers, and thread 0 never. A large state goes in rounds, to fit in shared memory.
+  template <class State>
+  static __device__ __forceinline__ State from_thread(const State& own, bool gives, bool takes, int distance) {
+    constexpr int most_words = 32;
+    constexpr int words = smaller(words_in<State>, +most_words);
+    __shared__ std::uint32_t given[words][axis_tuning::most_threads - 1];
+    auto passed = pieces<State>::of(own);
+    ARGAND_UNROLL
+    for (int first = 0; first < words_in<State>; first += words) {
+      if (first > 0) {
+        __syncthreads();
+      }
+      if (gives) {
+        ARGAND_UNROLL
+        for (int i = 0; i < words && first + i < words_in<State>; ++i) {
+          given[i][thread_index() - 1] = passed.items[first + i];
+        }
+      }
+      __syncthreads();
+      if (takes) {
+        ARGAND_UNROLL
+        for (int i = 0; i < words && first + i < words_in<State>; ++i) {
+          passed.items[first + i] = given[i][thread_index() - 1 + distance];
+        }
+      }
+    }
+    return passed.value();
+  }
+
   [[nodiscard]] __device__ __forceinline__ int row() const { return width.quotient(thread_index()); }
 };
 

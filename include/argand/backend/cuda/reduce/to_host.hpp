@@ -28,10 +28,9 @@ __global__ void __launch_bounds__(reduce_threads)
   }
 }
 
-/// Whether the host can merge an accumulator's states. It cannot call a device functor.
-template <class Accumulator, class = void> inline constexpr bool merges_on_host = false;
+/// The host cannot call a device functor, and a warp posts no more than a pair of words from each lane.
 template <class Accumulator>
-inline constexpr bool merges_on_host<Accumulator, enable_if_t<Accumulator::is_portable>> = true;
+inline constexpr bool merges_on_host = is_portable_v<Accumulator> && pairs_in<typename Accumulator::state> <= warp_size;
 
 /// Merges in the tree that merge_block has, so the bits are the same as if the device had done it.
 template <class Accumulator, class StateOf>
@@ -74,7 +73,7 @@ public:
 private:
   using launcher = reduce_launcher<Accumulator>;
   using state = typename Accumulator::state;
-  using value = decltype(declval<const Accumulator&>().finish(declval<const state&>()));
+  using value = typename finished_type<Accumulator>::type;
 
   word* state_mailbox() { return memory_.mailbox((reduce_tuning::few_blocks + 1) * host_letter_words<state>); }
   auto result_letter() { return host_letter<value>(memory_.mailbox(host_letter_words<value>), 0, memory_.use()); }

@@ -3,9 +3,9 @@
 
 #include <argand/backend/cuda/device/collective.hpp>
 #include <argand/backend/cuda/device/slots.hpp>
+#include <argand/backend/cuda/reduce/settle.hpp>
 #include <argand/backend/cuda/reduce/tile_corners.hpp>
 #include <argand/plan/reduce.hpp>
-#include <argand/reducer/sum.hpp>
 
 namespace argand::detail::gpu {
 
@@ -34,15 +34,21 @@ template <int Columns, class Source> tile_plan<Columns> tiles_of(const domain<Co
 template <class Tiles> index_t count_of(index_t n) { return divide_up(n, Tiles::elements); }
 template <class Tiles, int Columns> index_t count_of(const tile_plan<Columns>& plan) { return plan.tiles; }
 
-/// The state of this thread's share of the tiles, at which `blocks` take turns.
+/// A block's place among those that take turns at the tiles.
+struct turn {
+  unsigned block;
+  unsigned blocks;
+};
+
+/// The state of this thread's share of the tiles.
 template <class Source, class Accumulator, class Tiles = reduce_tiling<Source>>
 __device__ __forceinline__ auto accumulate_tiles(index_t n, const Source& source, const Accumulator& accumulator,
-                                                 unsigned blocks, Tiles /*shape*/ = {}) {
-  auto state = blockIdx.x == 0 && threadIdx.x == 0 ? accumulator.initial() : accumulator.identity();
+                                                 turn own, Tiles /*shape*/ = {}) {
+  auto state = own.block == 0 && threadIdx.x == 0 ? accumulator.initial() : accumulator.identity();
   const auto add = [&](const auto& mine) { accumulator.add(state, mine, source.fetch(mine)); };
-  index_t start = blockIdx.x * Tiles::elements;
+  index_t start = own.block * Tiles::elements;
   ARGAND_ROLLED
-  for (; n - start >= Tiles::elements; start += blocks * Tiles::elements) {
+  for (; n - start >= Tiles::elements; start += own.blocks * Tiles::elements) {
     add(Tiles::whole(start, thread_index()));
   }
   if (start < n) {
@@ -53,13 +59,13 @@ __device__ __forceinline__ auto accumulate_tiles(index_t n, const Source& source
 
 template <int Columns, class Source, class Accumulator, class... Unused>
 __device__ __forceinline__ auto accumulate_tiles(const tile_plan<Columns>& plan, const Source& source,
-                                                 const Accumulator& accumulator, unsigned blocks, Unused... /*shape*/) {
+                                                 const Accumulator& accumulator, turn own, Unused... /*shape*/) {
   __shared__ tile_corners<Columns> corners;
-  auto state = blockIdx.x == 0 && threadIdx.x == 0 ? accumulator.initial() : accumulator.identity();
+  auto state = own.block == 0 && threadIdx.x == 0 ? accumulator.initial() : accumulator.identity();
   const tile_share<Columns, reduced_per_thread<Source>> share(plan, thread_index(), false);
   ARGAND_ROLLED
-  for (unsigned first = blockIdx.x; first < plan.tiles; first += blocks * corners.most) {
-    const int tiles = corners.find(plan, first, blocks, corners.most);
+  for (unsigned first = own.block; first < plan.tiles; first += own.blocks * corners.most) {
+    const int tiles = corners.find(plan, first, own.blocks, corners.most);
     ARGAND_ROLLED
     for (int tile = 0; tile < tiles; ++tile) {
       const auto mine = share.in(corners.of[tile], device_side{});
@@ -78,7 +84,7 @@ __device__ __forceinline__ auto accumulate_block(const Work& work, const Source&
   if constexpr (is_same_v<Work, index_t>) {
     busy_threads = smaller(divide_up(work, index_t{reduce_pack<Source>}), busy_threads);
   }
-  return merge_block<reduce_threads>(accumulator, accumulate_tiles(work, source, accumulator, blocks),
+  return merge_block<reduce_threads>(accumulator, accumulate_tiles(work, source, accumulator, {blockIdx.x, blocks}),
                                      static_cast<int>(busy_threads));
 }
 
@@ -118,13 +124,15 @@ __global__ void __launch_bounds__(reduce_threads)
     state = states.merged(accumulator, state, thread_index() + reduce_threads, blocks, reduce_threads, mine.tag);
     state = merge_block<reduce_threads>(accumulator, state, smaller(blocks, +reduce_threads));
   }
+  settle(accumulator, state, threadIdx.x == 0, 0,
+         [&](const auto& other, index_t /*result*/) { accumulate_tiles(work, source, other, {0, 1}); });
   if (threadIdx.x == 0) {
     result.post(accumulator.finish(state));
   }
 }
 
-/// How to launch a reduction. An accumulator that merges in a way of its own specialises it.
-template <class Accumulator> struct reduce_launcher {
+/// How to launch a reduction. exact.hpp has the one for accumulators that keep digits.
+template <class Accumulator, class = void> struct reduce_launcher {
   using states = exchange<typename Accumulator::state>;
 
   template <class Source, class Work> static index_t blocks_for(const Work& work) {
