@@ -19,9 +19,12 @@ Shape = tuple[int, ...]
 
 FAMILIES = ("axes", "broadcasts")
 VIEWS = ("fftshift", "roll", "windowed_product", "plus_transpose", "permute")
+REDUCERS = ("block_sums", "coherence", "mean_variance", "marginal")
 MOST_AXES = 12
 LEAST_ELEMENTS = 10**7
 """On fewer, a framework's time is that of Python."""
+LONGEST_SECONDS = 0.05
+"""A peer that is this slow is not timed again."""
 
 
 class Key(NamedTuple):
@@ -89,10 +92,19 @@ def resolved(pattern: str, n: int) -> Shape:
 def work_for(peer: Framework, op: str, shapes: list[Shape]) -> tuple[Callable[..., Any], list[Shape]]:
     """A row's work, and the shapes of its inputs."""
     first = shapes[0]
+    axes = tuple(axis for axis, flag in enumerate(shapes[-1]) if flag == 1)
+
+    def energy(x: Any) -> Any:
+        return (x.real * x.real + x.imag * x.imag).sum(axes)
+
     known: dict[str, tuple[Callable[..., Any], list[Shape]]] = {
         "reduce_axis": (lambda x: x.sum(1), [first]),
         "dotc_axis": (lambda x, y: (x.conj() * y).sum(1), [first, first]),
         "argmax_axis": (lambda x: abs(x).argmax(1), [first]),
+        "block_sums": (lambda x: x.sum(axes), [first]),
+        "coherence": (lambda x, y: abs((x * y.conj()).sum(axes)) / (energy(x) * energy(y)) ** 0.5, [first, first]),
+        "mean_variance": (lambda x: (x.mean(axes), x.var(axes)), [first]),
+        "marginal": (energy, [first]),
         "multiply_by_row": (lambda x, y: x * y, [first, (1, first[1])]),
         "multiply_by_column": (lambda x, y: x * y, [first, (first[0], 1)]),
         "crop": (lambda x: peer.contiguous(x[:, 1:-1]), [first]),
@@ -110,8 +122,8 @@ def work_for(peer: Framework, op: str, shapes: list[Shape]) -> tuple[Callable[..
 
 def median_microseconds(peer: Framework, run: Callable[[], Any], calls: int) -> float:
     """Of each of `calls` that share one wait."""
-    times = []
-    for _ in range(5):
+    times: list[float] = []
+    while len(times) < 5 and sum(times) < LONGEST_SECONDS:
         start = time.perf_counter()
         for _ in range(calls - 1):
             run()
@@ -150,7 +162,7 @@ def times_of(
 
 def has_peers(key: Key) -> bool:
     op, *patterns = key.op.split()
-    is_known = key.family in FAMILIES or (op in VIEWS and patterns[0].count("x") < MOST_AXES)
+    is_known = key.family in FAMILIES or (op in VIEWS + REDUCERS and patterns[0].count("x") < MOST_AXES)
     return is_known and key.n >= LEAST_ELEMENTS and key.way == "waiting"
 
 

@@ -21,11 +21,6 @@ bool take_logs(const cuComplex* in, int n, cuComplex* out) {
   return root.x > 0 && turn.y > 0 && argand::nrm2(thrust::device, out, out + n) == 0;
 }
 
-void combine_coils(const cuComplex* maps, const cuComplex* data, cuComplex* image, int coils, int voxels) {
-  const auto by_coil = conj(argand::view(maps, coils, voxels)) * argand::view(data, coils, voxels);
-  argand::reduce_axis(thrust::device, by_coil, 0, argand::view(image, voxels));
-}
-
 float correlate(const cuComplex* first, const cuComplex* second, const float* taper, cuComplex* shifted, int rows,
                 int cols) {
   const auto a = argand::view(first, rows, cols);
@@ -48,8 +43,7 @@ int main() {
     argand::fill(thrust::device, ones, out, 1);
     const bool logs_are_zero = take_logs(ones, 64, out);
     const bool are_alike = correlate(ones, ones, &ones->x, out, 4, 16) == 0 && example::download(out, 1)[0] == 1;
-    combine_coils(ones, ones, out, 4, 16);
     add_up<<<1, 64>>>(ones, out);
-    return logs_are_zero && are_alike && example::download(out, 1)[0] == 4 + 128;
+    return logs_are_zero && are_alike && example::download(out, 1)[0] == 1 + 128;
   });
 }

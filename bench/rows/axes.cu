@@ -1,7 +1,7 @@
 // Reductions along the middle axis of outer x length x inner. frameworks.py adds peers to them by name.
+#include <rows/segments.hpp>
 #include <rows/vector_rows.hpp>
 
-#include <cub/device/device_segmented_reduce.cuh>
 #include <thrust/fill.h>
 #include <thrust/iterator/tabulate_output_iterator.h>
 #include <thrust/tabulate.h>
@@ -60,11 +60,6 @@ template <class Z> struct loop_argmax {
   }
 };
 
-struct row_start {
-  int length;
-  template <class Row> __host__ __device__ Row operator()(Row row) const { return row * length; }
-};
-
 struct store_index {
   index_t* out;
   template <class R> __device__ void operator()(index_t row, cub::KeyValuePair<int, R> found) const {
@@ -82,15 +77,9 @@ template <class T, class Loop> contender loop_peer(T* out, const box& shape, Loo
              : thrust_peer([=](auto policy) { thrust::tabulate(policy, out, out + shape.results(), loop); });
 }
 
-/// `reduce(segments...)` gets CUB's fastest way to describe rows. From CCCL 3.1 on, that is their one length.
 template <class Reduce> contender rows_peer(const box& shape, Reduce reduce) {
-  const auto queue = [=, length = static_cast<int>(shape.length)](void* scratch, std::size_t& bytes, call how) {
-#if CUB_VERSION >= 300100
-    return reduce(scratch, bytes, how, shape.outer, length);
-#else
-    const auto starts = thrust::make_transform_iterator(thrust::counting_iterator<int>(0), row_start{length});
-    return reduce(scratch, bytes, how, shape.outer, starts, starts + 1);
-#endif
+  const auto queue = [=](void* scratch, std::size_t& bytes, call how) {
+    return with_rows(shape.outer, shape.length, [&](auto... rows) { return reduce(scratch, bytes, how, rows...); });
   };
   return shape.inner == 1 ? cub_peer(queue) : contender{};
 }

@@ -187,7 +187,7 @@ TEST_CASE("the boxes of all the results cover each element once") {
     pairs found;
     for (index_t result = 0; result < walk.results; ++result) {
       for (index_t box = 0; box < walk.boxes; ++box) {
-        append(walk.slots_at<no_loader>(walk.corner_of(walk.places.at(result), box)), found);
+        append(walk.slots_of(walk.places.at(result), box), found);
       }
     }
     std::sort(found.begin(), found.end());

@@ -17,6 +17,7 @@ struct axis_tuning {
   static constexpr index_t blocks_from_memory = 512;
   static constexpr index_t blocks_for_longest =
       4096; ///< More than run at once, so that faster multiprocessors do more.
+  static constexpr index_t heavy_blocks_for_longest = 1024;
   static constexpr index_t longest_bytes = 512 << 20;
   static constexpr index_t rounds_worth_slicing = 5;
   static constexpr index_t small_bytes = 2 << 20; ///< Up to here, latency counts for more than the use of memory.
@@ -35,8 +36,14 @@ struct axis_tuning {
   static constexpr shares from_memory{128, 32, 60, 13};
   static constexpr shares wide_from_memory{128, 32, 80, 8};
   static constexpr shares costly_from_memory{128, 32, 96, 20}; ///< Costly work does best with the fewest merges.
-  static constexpr shares large_state_from_memory{128, 128, 96, 64};
-  static constexpr index_t large_state = 32; ///< Bytes.
+  static constexpr shares heavy_from_memory{128, 128, 256, 128};
+
+  /// Whether merging takes about as long as adding a batch does.
+  static constexpr ARGAND_HOST_DEVICE bool is_heavy(bool is_costly, index_t state_bytes) {
+    return is_costly && state_bytes >= 32;
+  }
+  /// Heavy work has few threads, so each has more loads in flight.
+  static constexpr ARGAND_HOST_DEVICE int heavy_batch(int array_bytes) { return array_bytes <= 8 ? 2 * batch : batch; }
 };
 
 struct axis_sizes {
@@ -49,6 +56,7 @@ struct axis_sizes {
   index_t least_members = 1; ///< With fewer, the lanes of a warp would not be neighbours in memory.
 
   [[nodiscard]] index_t bytes() const { return results * length * element_bytes; }
+  [[nodiscard]] bool is_heavy() const { return axis_tuning::is_heavy(is_costly, state_bytes); }
   [[nodiscard]] bool fits_cache() const { return bytes() <= cached_bytes; }
   [[nodiscard]] index_t results_in(index_t piece) const {
     return std::clamp<index_t>(piece / element_bytes, 1, warp_size);
@@ -59,8 +67,7 @@ struct axis_sizes {
       return axis_tuning::from_cache;
     }
     if (is_costly) {
-      return state_bytes < axis_tuning::large_state ? axis_tuning::costly_from_memory
-                                                    : axis_tuning::large_state_from_memory;
+      return is_heavy() ? axis_tuning::heavy_from_memory : axis_tuning::costly_from_memory;
     }
     return element_bytes <= 8 ? axis_tuning::from_memory : axis_tuning::wide_from_memory;
   }
@@ -148,7 +155,8 @@ private:
     // A few wide blocks would have too many slices to merge.
     const bool takes_more = sizes.bytes() >= tuning::longest_bytes && (team.width < warp_size || blocks_each > 4);
     const index_t usual = sizes.fits_cache() ? tuning::blocks_from_cache : tuning::blocks_from_memory;
-    const index_t blocks = takes_more ? tuning::blocks_for_longest : usual;
+    const index_t most = sizes.is_heavy() ? tuning::heavy_blocks_for_longest : tuning::blocks_for_longest;
+    const index_t blocks = takes_more ? most : usual;
     // The pool rounds sizes up to a power of two, so this keeps scratch within 1 MB or 1% of the input.
     const index_t scratch = larger(index_t{500} << 10, sizes.bytes() / 256);
     const index_t letter_bytes = 16 * divide_up(sizes.state_bytes, index_t{8}); // Half of a letter is tags.

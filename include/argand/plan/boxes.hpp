@@ -8,12 +8,41 @@ namespace argand::detail {
 
 struct box_tuning {
   static constexpr index_t sector = 32;
-  static constexpr index_t own_row = 64; ///< Bytes, within which a thread may have sectors to itself.
+  static constexpr index_t own_row = 64;   ///< Bytes, within which a thread may have sectors to itself.
+  static constexpr int least_resident = 2; ///< Blocks on a multiprocessor.
+  /// Teams lie across this many neighbouring threads. Spread over several warps, they merge in shared memory, and whole
+  /// warps then finish their results.
+  static constexpr index_t spread(bool is_heavy) { return is_heavy ? axis_tuning::few_threads : warp_size; }
 
   static constexpr int batch(int array_bytes) { return array_bytes > 32 ? 4 : 8; }
 };
 
-/// A kernel's argument. A box has some dimensions whole, and every so manyth element of one more, its *edge*.
+/// The first `held` elements of a box. The columns [`First`, `Last`) are alike, so only the first of them is followed.
+template <int Columns, int Count, int First = 0, int Last = 0> struct slots_in_box {
+  static constexpr int columns = Columns;
+  static constexpr int count = Count;
+  offsets<Columns + 1> corner;
+  const offsets<Columns>* within;
+  int held;
+
+  static constexpr ARGAND_INLINE int followed(int column) { return column >= First && column < Last ? First : column; }
+
+  [[nodiscard]] ARGAND_INLINE bool holds(int k) const { return k < held; }
+  [[nodiscard]] ARGAND_INLINE index_t index(int k) const { return position<Columns - 1>(k); }
+  template <int Column> [[nodiscard]] ARGAND_INLINE index_t position(int k) const {
+    return corner.of[followed(Column)] + within[k].of[followed(Column)];
+  }
+  [[nodiscard]] ARGAND_INLINE offsets<Columns> positions_of(int k) const {
+    offsets<Columns> result = within[k];
+    ARGAND_UNROLL
+    for (int column = 0; column < Columns; ++column) {
+      result.of[column] += corner.of[column];
+    }
+    return result;
+  }
+};
+
+/// A kernel's argument. A box has some dimensions whole, and evenly spaced layers along one more, its *edge*.
 template <int Columns, int Count> struct box_walk {
   /// The last column counts along the edge.
   using corner = offsets<Columns + 1>;
@@ -23,31 +52,15 @@ template <int Columns, int Count> struct box_walk {
   index_t results;
   index_t boxes;       ///< For each result.
   index_t first_short; ///< Along the edge. From here on, boxes lack their last layer.
-  unsigned held;
-  unsigned held_if_short;
+  int held;
+  int held_if_short;
   offsets<Columns> within[Count];
 
-  [[nodiscard]] ARGAND_INLINE corner corner_of(const corner& of_result, index_t box) const {
-    return places.after(of_result, kept_rank, box);
-  }
-
-  static ARGAND_INLINE offsets<Columns> positions_of(const corner& at) {
-    offsets<Columns> result;
-    ARGAND_UNROLL
-    for (int column = 0; column < Columns; ++column) {
-      result.of[column] = at.of[column];
-    }
-    return result;
-  }
-
-  template <class Side> [[nodiscard]] ARGAND_INLINE loose_slots<Side, Columns, Count> slots_at(const corner& at) const {
-    loose_slots<Side, Columns, Count> slots{{}, {}, at.of[Columns] < first_short ? held : held_if_short};
-    ARGAND_UNROLL
-    for (int k = 0; k < Count; ++k) {
-      slots.at[k] = positions_of(at);
-      slots.at[k].add(1, within[k]);
-    }
-    return slots;
+  template <int First = 0, int Last = 0>
+  [[nodiscard]] ARGAND_INLINE slots_in_box<Columns, Count, First, Last> slots_of(const corner& of_result,
+                                                                                 index_t box) const {
+    const corner at = places.after(of_result, kept_rank, box);
+    return {at, within, at.of[Columns] < first_short ? held : held_if_short};
   }
 };
 
@@ -93,8 +106,8 @@ public:
                                     shape_.kept.size(),
                                     best_.boxes,
                                     edge.extent - (layers - 1) * best_.apart,
-                                    (1U << layers * best_.layer) - 1,
-                                    (1U << (layers - 1) * best_.layer) - 1,
+                                    layers * best_.layer,
+                                    (layers - 1) * best_.layer,
                                     {}};
     for (int k = 0; k < layers * best_.layer; ++k) {
       index_t rest = k;
@@ -109,20 +122,23 @@ public:
     return result;
   }
 
-  /// The sizes of a single axis that teams would share in the same way. A warp takes the 32 boxes that lie closest
-  /// together, whether they belong to one result or to several.
+  [[nodiscard]] bool are_full() const { return best_.boxes * Count == shape_.reduced.size(); }
+
+  /// The sizes of a single axis that teams would share in the same way. Neighbouring threads take the boxes that lie
+  /// closest together, whether they belong to one result or to several.
   [[nodiscard]] axis_sizes sizes(bool is_costly, index_t state_bytes) const {
+    const index_t spread = box_tuning::spread(axis_tuning::is_heavy(is_costly, state_bytes));
     index_t results = 1;
     index_t members = 1;
     const auto* kept = shape_.kept.begin();
     const auto* corner = corners_.begin();
-    while (results * members < warp_size && (kept != shape_.kept.end() || corner != corners_.end())) {
-      const index_t room = divide_up(index_t{warp_size}, results * members);
+    while (results * members < spread && (kept != shape_.kept.end() || corner != corners_.end())) {
+      const index_t room = divide_up(spread, results * members);
       if (corner != corners_.end() &&
           (kept == shape_.kept.end() || !kept->template widened<Columns + 1>().is_faster(*corner, shape_.leading))) {
         members *= smaller(corner++->extent, room);
       } else {
-        results *= members == 1 ? kept->extent : smaller(kept->extent, index_t{power_of_two_covering(room, warp_size)});
+        results *= members == 1 ? kept->extent : smaller(kept->extent, index_t{power_of_two_covering(room, spread)});
         ++kept;
       }
     }

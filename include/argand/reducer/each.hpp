@@ -25,7 +25,7 @@ template <bool Splits, std::size_t... I, class... Parts>
 struct each_accumulator<Splits, std::index_sequence<I...>, Parts...> {
   static constexpr bool is_portable = (is_portable_v<Parts> && ...);
   static constexpr bool finishes_on_its_side = (finishes_on_its_side_v<Parts> || ...);
-  static constexpr bool is_costly = (is_costly_v<Parts> || ...);
+  static constexpr bool is_costly = (is_costly_v<Parts> || ...) || sizeof...(Parts) > 2;
   static constexpr bool uses_indices = (uses_indices_v<Parts> || ...);
   static constexpr bool may_be_unsettled = (may_be_unsettled_v<Parts> || ...);
   static constexpr bool has_lane_merge = true;

@@ -8,6 +8,7 @@ namespace argand::detail {
 template <class Inner, class Result, class Function, bool IsCallers> struct then_accumulator : Inner {
   static constexpr bool is_portable = is_portable_v<Inner> && !IsCallers;
   static constexpr bool finishes_on_its_side = finishes_on_its_side_v<Inner> || IsCallers;
+  static constexpr bool is_costly = is_costly_v<Inner> || IsCallers;
   Function afterwards;
 
   ARGAND_CALLS_EITHER_SIDE

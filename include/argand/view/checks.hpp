@@ -53,7 +53,15 @@ void require_no_overlap(const Source& source, const SourceSite& read, const Sink
 
 template <class Backend, class Tree, class Site>
 void require_reachable(Backend& backend, const Tree& tree, const Site& at) {
-  detail::for_each_buffer(tree, at, [&](const buffer& each, const auto& /*own*/) { backend.require_reachable(each); });
+  buffer known[Tree::arrays + 1]; // Expressions often repeat an array, and each look-up is a call of the driver.
+  int count = 0;
+  detail::for_each_buffer(tree, at, [&](const buffer& each, const auto& /*own*/) {
+    if (std::none_of(known, known + count, [&](const buffer& other) { return other.coincides(each); })) {
+      backend.require_reachable(each);
+      known[count] = each;
+      count = smaller(count + 1, +Tree::arrays);
+    }
+  });
 }
 
 /// For a call that writes nothing before it has read all.

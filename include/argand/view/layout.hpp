@@ -118,6 +118,14 @@ template <int Columns> struct dimensions {
     return std::any_of(begin(), end(), [](const auto& each) { return each.extent == 0; });
   }
 
+  /// Whether the columns [first, last) have the same start and the same strides.
+  [[nodiscard]] bool are_alike(int first, int last) const {
+    const auto agree = [&](const offsets<Columns>& each) {
+      return std::equal(each.of + first + 1, each.of + last, each.of + first);
+    };
+    return agree(start) && std::all_of(begin(), end(), [&](const auto& each) { return agree(each.strides); });
+  }
+
   /// The product of the extents of the first `count` dimensions.
   [[nodiscard]] index_t size(int count = most_rank) const {
     index_t product = is_empty() ? 0 : 1;

@@ -55,13 +55,15 @@ __global__ void __launch_bounds__(axis_tuning::most_threads)
   await_earlier_kernels();
   ask_for(ahead);
   constexpr int batch = axis_tuning::batch;
+  constexpr bool is_heavy = axis_tuning::is_heavy(is_costly_v<Accumulator>, sizeof(typename Accumulator::state));
+  constexpr int turn = is_heavy ? axis_tuning::heavy_batch(Source::array_bytes) : batch;
   __shared__ arrival of_block;
   const auto share = slices.take(of_block);
   const index_t result = index_t{share.block} * threads.results + threads.result();
   const bool exists = threads.result() < threads.results && result < kept.size;
-  const int of_slice = share.slice * batch << threads.member_bits;
+  const int of_slice = share.slice * turn << threads.member_bits;
   const int first = of_slice + threads.member();
-  const int hop = slices.count * batch;
+  int hop = slices.count * turn;
   slots_in_line<Columns, batch> mine{kept.at(exists ? result : 0), step, batch};
   mine.start.add(first, axis.strides);
   auto state = first == 0 ? accumulator.initial() : accumulator.identity();
@@ -69,6 +71,16 @@ __global__ void __launch_bounds__(axis_tuning::most_threads)
   const bool has_one_fewer = threads.member() > (last & (threads.members() - 1));
   index_t left = exists ? (last >> threads.member_bits) + 1 : 0;
   const auto own = [&] { return static_cast<int>(smaller(left, index_t{batch + 1})) - (has_one_fewer ? 1 : 0); };
+  if constexpr (is_heavy) {
+    // Batches that are known to be full take half the instructions.
+    const int least_left = (last & (threads.members() - 1)) == threads.members() - 1 ? turn : turn + 1;
+    ARGAND_ROLLED
+    for (; left >= least_left; left -= hop) {
+      add_batch<turn, turn>(accumulator, state, source, mine, turn, turn);
+      mine.start.add(hop, step);
+    }
+    hop = batch;
+  }
   // An extremum's second path would take too many registers for memory to stay busy.
   constexpr int longest_cut = is_costly_v<Accumulator> ? 0 : batch / 2;
   ARGAND_ROLLED
