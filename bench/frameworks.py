@@ -93,18 +93,19 @@ def work_for(peer: Framework, op: str, shapes: list[Shape]) -> tuple[Callable[..
     """A row's work, and the shapes of its inputs."""
     first = shapes[0]
     axes = tuple(axis for axis, flag in enumerate(shapes[-1]) if flag == 1)
-
-    def energy(x: Any) -> Any:
-        return (x.real * x.real + x.imag * x.imag).sum(axes)
-
     known: dict[str, tuple[Callable[..., Any], list[Shape]]] = {
         "reduce_axis": (lambda x: x.sum(1), [first]),
         "dotc_axis": (lambda x, y: (x.conj() * y).sum(1), [first, first]),
         "argmax_axis": (lambda x: abs(x).argmax(1), [first]),
         "block_sums": (lambda x: x.sum(axes), [first]),
-        "coherence": (lambda x, y: abs((x * y.conj()).sum(axes)) / (energy(x) * energy(y)) ** 0.5, [first, first]),
+        "coherence": (
+            lambda x, y: (
+                abs((x * y.conj()).sum(axes)) / math.prod((z.real**2 + z.imag**2).sum(axes) for z in (x, y)) ** 0.5
+            ),
+            [first, first],
+        ),
         "mean_variance": (lambda x: (x.mean(axes), x.var(axes)), [first]),
-        "marginal": (energy, [first]),
+        "marginal": (lambda x: (x.real**2 + x.imag**2).sum(axes), [first]),
         "multiply_by_row": (lambda x, y: x * y, [first, (1, first[1])]),
         "multiply_by_column": (lambda x, y: x * y, [first, (first[0], 1)]),
         "crop": (lambda x: peer.contiguous(x[:, 1:-1]), [first]),

@@ -44,17 +44,17 @@ struct row {
   traffic bytes;
   std::vector<contender> contenders;
   numbers result;
-  double relative_error;                 ///< Of the root of the sum of squares.
-  double absolute_error = 0;             ///< For a sum that may cancel.
-  std::function<void()> reset{};         ///< Runs before each checked call. By default it spoils the result.
-  std::function<void(call)> reference{}; ///< By default the first peer that is checked.
+  double relative_error;                         ///< Of the root of the sum of squares.
+  double absolute_error = 0;                     ///< For a sum that may cancel.
+  std::function<void()> reset = nullptr;         ///< Runs before each checked call. By default it spoils the result.
+  std::function<void(call)> reference = nullptr; ///< By default the first peer that is checked.
 };
 
 /// The rows of one file. Each file is compiled against two versions of CCCL, and rows of one name are timed together.
 class family {
 public:
   /// `const bench::family registered("scans", [](family& rows) { ... });` has main add the rows before the run.
-  family(const char* name, void (*add_rows)(family&)) noexcept;
+  family(const char* its_name, void (*its_rows)(family&)) noexcept;
 
   /// Adds the row op/type/n for each size. `make` runs just before the row is timed, and may set up its inputs.
   void add(const std::string& op, const std::string& type, const std::vector<index_t>& sizes,

@@ -14,12 +14,12 @@ enum class way : std::uint8_t { waiting, queued, graph };
 inline constexpr std::array all_ways{way::waiting, way::queued, way::graph};
 
 inline std::string name_of(way how) {
-  return how == way::waiting ? "waiting" : how == way::queued ? "queued" : "graph";
+  return std::array{"waiting", "queued", "graph"}.at(static_cast<std::size_t>(how));
 }
 
 /// Makes some calls in one way, and returns when the last is done.
 inline std::function<void()> batch_of(const std::function<void(call)>& run, way how, int calls) {
-  const auto each = [=, on = call{stream(), how == way::waiting}] {
+  auto each = [=, on = call{stream(), how == way::waiting}] {
     for (int i = 0; i < calls; ++i) {
       run(on);
     }

@@ -10,7 +10,7 @@ namespace {
 
 using math_test::function;
 
-template <function F> constexpr bool takes_two_arrays = F == function::divide || F == function::pow;
+constexpr bool takes_two_arrays(function which) { return which == function::divide || which == function::pow; }
 
 /// With one array, the other operand is a constant, as a real one usually is.
 template <function F, class Z> struct applied {
@@ -29,7 +29,7 @@ template <function F, class Z, class Transform> void with_arrays(Transform trans
   const auto data = arrays_of<argand::to_cu_t<Z>>();
   const applied<F, Z> f;
   auto* const out = reinterpret_cast<decltype(f(Z{}))*>(data.out);
-  if constexpr (takes_two_arrays<F>) {
+  if constexpr (takes_two_arrays(F)) {
     transform(f, out, reinterpret_cast<const Z*>(data.x), reinterpret_cast<const Z*>(data.y));
   } else {
     transform(f, out, reinterpret_cast<const Z*>(data.x));
@@ -57,7 +57,7 @@ template <function F, class R> row function_row(index_t n) {
   contender libcudacxx = library_peer<F, cuda::std::complex<R>>("cuda::std::complex", n);
   libcudacxx.is_checked =
       !is_toolkit_build || (F != function::tan && F != function::tanh); // 3.0 is far off near poles.
-  return writing_row({moving<Z>(takes_two_arrays<F> ? 2 * n : n, 0).read, moving<Out>(0, n).written},
+  return writing_row({moving<Z>(takes_two_arrays(F) ? 2 * n : n, 0).read, moving<Out>(0, n).written},
                      {our, library_peer<F, thrust::complex<R>>("thrust::complex", n), libcudacxx},
                      reinterpret_cast<const Out*>(arrays_of<cuComplex>().out), n, peer_ulps);
 }

@@ -11,7 +11,6 @@
 namespace bench {
 namespace {
 
-using example::buffer;
 namespace quantum = example::quantum;
 namespace mri = example::mri;
 namespace radar = example::radar;
@@ -128,7 +127,7 @@ row mri_row(index_t n, bool with_fft) {
   const auto plan = std::make_shared<example::fft>(std::vector<int>{128, 256, 256}, mri::coils, scan.stream);
   const any_fft transform =
       with_fft ? any_fft([=](cuComplex* data, int direction) { (*plan)(data, direction); }) : no_fft;
-  const index_t passes = mri::coils * (with_fft ? 2 : 0);
+  const index_t passes = with_fft ? 2 * index_t{mri::coils} : 0;
   row made = writing_row(moving<cuComplex>((4 * mri::coils + 8 + passes) * n, (2 * mri::coils + 4 + passes) * n),
                          {in_toolkit_build(peer("argand", [=](call /*how*/) { scan.iterate(transform); })),
                           peer(versioned("CUB"), [=](call how) { iterate_with_peers(scan, transform, how); })},

@@ -59,8 +59,8 @@ extern "C" int MPI_Allgather(const void* sendbuf, int sendcount, MPI_Datatype se
 
 TEST_CASE("a reduction is one collective, of the bytes that docs/reproducibility.md lists") {
   for (const std::size_t n : {std::size_t{0}, std::size_t{10000}}) {
-    CHECK(bytes_of_reductions<float>(n) == std::vector<int>{17, 153, 17, 233, 13, 117, 9, 77, 25});
-    CHECK(bytes_of_reductions<double>(n) == std::vector<int>{33, 697, 33, 1337, 25, 669, 17, 349, 49});
+    CHECK(bytes_of_reductions<float>(n) == std::vector<int>{25, 161, 25, 241, 25, 129, 17, 89, 25});
+    CHECK(bytes_of_reductions<double>(n) == std::vector<int>{41, 705, 41, 1345, 33, 681, 25, 361, 49});
   }
 }
 

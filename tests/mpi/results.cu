@@ -3,6 +3,7 @@
 #include <numeric>
 
 namespace mpi = argand::mpi;
+namespace reducer = argand::reducer;
 using argand::exact;
 using std::int64_t;
 using test::bits_of;
@@ -179,7 +180,6 @@ TEST_ON_ALL_SYSTEMS("a scan runs on from rank to rank, in order") {
 }
 
 TEST_ON_ALL_SYSTEMS("reducers on each rank's view give the statistics of the whole array") {
-  namespace reducer = argand::reducer;
   const auto policy = TestType::policy();
   constexpr int64_t rows = 2001;
   for (const int spread : {2, 200}) {

@@ -33,7 +33,8 @@ layout<2> random_layout(std::mt19937& engine, unsigned rank, unsigned most_exten
   index_t stride = 1;
   for (const unsigned axis : order) {
     const auto kind = engine() % 8;
-    made.items[axis].strides.of[1] = kind == 0 ? 0 : (kind == 1 ? -stride : stride);
+    made.items[axis].strides.of[1] = kind == 0 ? 0 : stride;
+    made.items[axis].strides.of[1] *= kind == 1 ? -1 : 1;
     stride *= extents[axis] + (kind == 2 ? 1 : 0);
   }
   made.start = {{3, stride}};
@@ -181,7 +182,8 @@ TEST_CASE("the boxes of all the results cover each element once") {
   std::mt19937 engine(7);
   for (unsigned round = 0; round < 600; ++round) {
     const unsigned rank = round % 10 + 1;
-    const auto given = random_layout(engine, rank, rank < 3 ? 150 : (rank < 5 ? 12 : 3), round % 2 == 0);
+    const auto given =
+        random_layout(engine, rank, static_cast<unsigned>(std::pow(3e4, 1.0 / rank)) + 1, round % 2 == 0);
     const auto shape = axis_domain_of(given, engine() % (1U << rank), 1);
     const auto walk = box_planner<2, 8>(shape, 1 << round % 5).walk();
     pairs found;

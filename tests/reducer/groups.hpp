@@ -23,9 +23,7 @@ struct groups {
         result = result * kept[axis] + (kept[axis] == 1 ? 0 : index[axis]);
       }
       members[static_cast<size_t>(result)].push_back(element);
-      for (size_t axis = all.rank(); axis-- > 0 && ++index[axis] == all.shape[axis];) {
-        index[axis] = 0;
-      }
+      step(index, all.shape);
     }
   }
 

@@ -15,6 +15,15 @@ inline std::int64_t product_of(const index_list& extents) {
   return std::accumulate(extents.begin(), extents.end(), std::int64_t{1}, std::multiplies<>{});
 }
 
+/// To the next index in row-major order.
+inline void step(index_list& index, const index_list& shape) {
+  for (std::size_t axis = index.size(); axis-- > 0; index[axis] = 0) {
+    if (++index[axis] < shape[axis]) {
+      return;
+    }
+  }
+}
+
 /// Each element is its place in the array that the chain began with, or `gap`.
 struct model {
   static constexpr std::int64_t gap = -1;
@@ -44,9 +53,7 @@ struct model {
         place = place * shape[axis] + index[axis];
       }
       element = is_inside ? elements[static_cast<std::size_t>(place)] : gap;
-      for (std::size_t axis = next.size(); axis-- > 0 && ++next[axis] == new_shape[axis];) {
-        next[axis] = 0;
-      }
+      step(next, new_shape);
     }
     return made;
   }

@@ -185,7 +185,8 @@ template <class System> int64_t size_for(unsigned seed) {
 /// Small whole numbers, so that sums are exact, and different for any two near places.
 template <class Z> Z value_for(int64_t place) {
   using R = argand::real_t<Z>;
-  return place == model::gap ? Z{} : Z{static_cast<R>(place % 4093 + 1), static_cast<R>(place / 4093)};
+  const int64_t laps = place / 4093;
+  return place == model::gap ? Z{} : Z{static_cast<R>(place % 4093 + 1), static_cast<R>(laps)};
 }
 
 template <class Z> std::vector<Z> values_for(const index_list& places) {

@@ -76,6 +76,7 @@ template <std::size_t I, class T> struct member {
   T value;
 };
 template <class Order, class... T> struct members_in;
+// NOLINTNEXTLINE(misc-multiple-inheritance): a base for each member.
 template <std::size_t... I, class... T> struct members_in<std::index_sequence<I...>, T...> : member<I, T>... {};
 
 /// A tuple that is a plain aggregate, so that it can be moved as bytes and left uninitialised.

@@ -25,7 +25,7 @@ template <int Columns, int Count, int First = 0, int Last = 0> struct slots_in_b
   const offsets<Columns>* within;
   int held;
 
-  static constexpr ARGAND_INLINE int followed(int column) { return column >= First && column < Last ? First : column; }
+  static constexpr ARGAND_INLINE int followed(int column) { return column < Last ? smaller(column, +First) : column; }
 
   [[nodiscard]] ARGAND_INLINE bool holds(int k) const { return k < held; }
   [[nodiscard]] ARGAND_INLINE index_t index(int k) const { return position<Columns - 1>(k); }

@@ -146,7 +146,8 @@ private:
       return is_least ? limits<T>::max() : limits<T>::lowest();
     } else if constexpr (is_number_v<T>) {
       using R = part_t<T>;
-      return complex_cast<T>(is_least ? infinity<R>() : is_complex_v<T> ? R{0} : -infinity<R>());
+      const R lowest = is_complex_v<T> ? R{0} : -infinity<R>();
+      return complex_cast<T>(is_least ? infinity<R>() : lowest);
     } else {
       return T{};
     }

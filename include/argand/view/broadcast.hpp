@@ -10,7 +10,7 @@ template <class Rule, class Inner> struct stored_in<reindexed_node<Rule, Inner>>
 
 template <class Tree, class Shape, unsigned Origin>
 const shaped<Tree, Shape, Origin>& as_shaped(const shaped<Tree, Shape, Origin>& given) {
-  return given;
+  return given; // NOLINT(bugprone-return-const-ref-from-parameter): the operands outlive the call.
 }
 template <class Mdspan, enable_if_t<is_mdspan_v<Mdspan>, int> = 0> auto as_shaped(const Mdspan& array) {
   return detail::shaped_mdspan(array);

@@ -68,7 +68,7 @@ auto trace(const Iterator& iterator, footprint so_far, RangeOf range_of, std::ve
     return std::bool_constant<(decltype(detail::trace(each, so_far, range_of, found))::value || ...)>{};
   };
   [[maybe_unused]] positions& at = so_far.at;
-  if constexpr (!is_iterator_v<Iterator>) {
+  if constexpr (!is_iterator_v<Iterator>) { // NOLINT(bugprone-branch-clone): the tests below need an iterator.
     return std::false_type{};
   } else if constexpr (is_contiguous_v<Iterator>) {
     so_far.array = address_of(detail::raw_address(iterator));

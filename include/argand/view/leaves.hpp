@@ -141,7 +141,7 @@ struct index_leaf : leaf<1, 1> {
     return {slots, first};
   }
 
-  void advance(index_t start) { first += start; }
+  void advance(index_t start) { first += start; } // NOLINT(bugprone-derived-method-shadowing-base-method)
 };
 
 /// One value for every element.

@@ -20,7 +20,7 @@ template <class Domain> struct site {
 
   // Beneath a roll, a pad or a take, strides no longer say which elements are reached.
   const positions* inner_reach = nullptr;
-  std::string_view outermost_rule{};
+  std::string_view outermost_rule{}; // NOLINT(readability-redundant-member-init): GCC warns without it.
   const void* its_type = nullptr;
   int first_ruled_column = 0;
   int ruled_columns = 0;

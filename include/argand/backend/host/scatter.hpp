@@ -13,6 +13,7 @@ inline constexpr std::uint8_t most_plain_additions = 6;
 
 template <class Sum, class Values, class Indices, class T> class scatter {
 public:
+  // NOLINTNEXTLINE(modernize-pass-by-value): trees have nothing to move.
   scatter(index_t n, const Values& values, const Indices& indices, const bins<T>& target)
       : n_(n), values_(values), indices_(indices), target_(target) {}
 

@@ -44,7 +44,7 @@ template <class State> struct axis_slices {
       __syncthreads();
       state = threads.member() == 0 ? state : accumulator.identity();
       const int end = result < 0 ? 0 : smaller(count, own + span * group);
-      state = states.merged(accumulator, state, first + own + (threads.member() + 1) * span, first + end,
+      state = states.merged(accumulator, state, first + own + index_t{threads.member() + 1} * span, first + end,
                             threads.members() * span, of_block.tag);
       state = threads.merge(accumulator, state);
     }

@@ -29,8 +29,8 @@ __global__ void __launch_bounds__(reduce_threads)
 }
 
 /// The host cannot call a device functor, and a warp posts no more than a pair of words from each lane.
-template <class Accumulator>
-inline constexpr bool merges_on_host = is_portable_v<Accumulator> && pairs_in<typename Accumulator::state> <= warp_size;
+template <class Accumulator, class State = typename Accumulator::state>
+inline constexpr bool merges_on_host = is_portable_v<Accumulator> && pairs_in<State> <= warp_size;
 
 /// Merges in the tree that merge_block has, so the bits are the same as if the device had done it.
 template <class Accumulator, class StateOf>

@@ -42,7 +42,7 @@ struct stream {
     if (!known_context) {
       static_cast<void>(is_capturing());
       known_context = context::current();
-      require_own_device();
+      require_device_of(known_context->handle);
     }
     return *known_context;
   }
@@ -83,11 +83,11 @@ struct stream {
 
 private:
   /// A stream may be of another context on the same device, such as a green one.
-  void require_own_device() const {
+  void require_device_of(CUcontext current) const {
     static auto* const get_context = driver_function<decltype(cuStreamGetCtx)>("cuStreamGetCtx");
     CUcontext owner = nullptr;
     check(get_context(handle, &owner), "argand: the stream is not usable");
-    if (owner != known_context->handle && device_of(owner) != device_of(known_context->handle)) {
+    if (owner != current && device_of(owner) != device_of(current)) {
       refuse("the stream is of another device than the current one; call cudaSetDevice first");
     }
   }
