@@ -19,6 +19,6 @@ endfunction()
 
 add_library(late_writer STATIC support/late_writer.cu)
 
-foreach(folder scalar math thrust algorithm tensor view reducer plan exact mpi examples stress builds compile package)
+foreach(folder scalar math thrust algorithm tensor view reducer segments plan exact mpi examples stress builds compile package)
   add_subdirectory(${folder})
 endforeach()

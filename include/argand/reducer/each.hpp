@@ -79,7 +79,7 @@ struct each_accumulator<Splits, std::index_sequence<I...>, Parts...> {
     return detail::each_of<Splits>(detail::formed<Form>(member_at<I>(parts))...);
   }
 
-  void shift(state& all, index_t distance) const {
+  ARGAND_INLINE void shift(state& all, index_t distance) const {
     (detail::shift_indices(member_at<I>(parts), member_at<I>(all), distance), ...);
   }
 

@@ -122,7 +122,7 @@ template <class T, class Beats, giving What> struct extremum_accumulator {
     }
   }
 
-  static void shift(state& leader, index_t distance) { leader.index += leader.index < 0 ? 0 : distance; }
+  static ARGAND_INLINE void shift(state& leader, index_t distance) { leader.index += leader.index < 0 ? 0 : distance; }
 
   template <class Side> [[nodiscard]] auto in_form(for_side<Side> /*form*/) const {
     return extremum_accumulator<T, typename formed_type<for_side<Side>, Beats>::type, What>{

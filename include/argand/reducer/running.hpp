@@ -7,6 +7,15 @@ namespace argand::detail {
 
 enum class scan_kind { inclusive, exclusive };
 
+/// Takes one element into a state, and gives its output.
+ARGAND_CALLS_EITHER_SIDE
+template <scan_kind Kind, class Accumulator, class State, class T>
+ARGAND_INLINE auto scan_one(const Accumulator& accumulator, State& state, const T& value) {
+  const State before = state;
+  accumulator.add(state, lone_slot{}, repeated<T>{value});
+  return accumulator.finish(Kind == scan_kind::inclusive ? state : before);
+}
+
 /// The outputs of a scan for a whole batch of `values`, given the state of everything `before` them. It calls `advance`
 /// with the batch's total.
 /// A tree (Sklansky's) gives the running values within each four, and through the end of each four. An output inside

@@ -126,6 +126,8 @@ template <int Before, class Source> struct after_columns : facts_of<Source> {
   }
 };
 
+template <int Before, class Source> struct value_of<after_columns<Before, Source>> : value_of<Source> {};
+
 /// A source over a range that also stores each value that it gives.
 template <class Source, class Sink> struct storing_node : facts_of<Source, Sink> {
   using value_type = value_t<Source>;

@@ -2,30 +2,10 @@
 #pragma once
 
 #include <argand/reducer/sum.hpp>
+#include <argand/view/as_range.hpp>
 #include <argand/view/reindexed.hpp>
 
 namespace argand::detail {
-
-/// A view of rank 1 as a range.
-template <class Tree> struct as_range : facts<0, Tree::widest> {
-  using value_type = value_t<Tree>;
-  Tree tree;
-  offsets<Tree::columns> start;
-  dimension<Tree::columns> along;
-
-  ARGAND_CALLS_EITHER_SIDE
-  template <int Column = 0, class Slots> ARGAND_INLINE auto fetch(const Slots& slots) const {
-    loose_slots<typename Slots::side, Tree::columns, Slots::count> strided{};
-    ARGAND_UNROLL
-    for (int k = 0; k < Slots::count; ++k) {
-      strided.at[k] = start;
-      strided.at[k].add(slots.index(k), along.strides);
-      strided.held |= static_cast<unsigned>(slots.holds(k)) << k;
-    }
-    return tree.fetch(strided);
-  }
-  template <class... Unused> static void visit_leaves(const Unused&... /*checked already*/) {}
-};
 
 /// Gives 1 for a bad index. To find repeats, a first pass marks each index's place with its own number, and a second
 /// looks whether that is still there.

@@ -9,6 +9,9 @@
 #include <argand/backend/cuda/runtime/reachable.hpp>
 #include <argand/backend/cuda/runtime/temporary.hpp>
 #include <argand/backend/cuda/scan/scan.hpp>
+#include <argand/backend/cuda/segments/keyed.hpp>
+#include <argand/backend/cuda/segments/ragged.hpp>
+#include <argand/backend/cuda/segments/scan.hpp>
 #include <argand/view/bins.hpp>
 #include <argand/view/checks.hpp>
 
@@ -84,6 +87,21 @@ public:
     }
   }
 
+  // Work in segments. The algorithms have made the checks, and there is at least one output.
+
+  template <scan_kind Kind, class... Arguments> void scan_axis(const Arguments&... arguments) const {
+    gpu::scan_axis<Kind>(stream_, arguments...);
+  }
+  template <scan_kind Kind, class... Arguments> void scan_by_key(const Arguments&... arguments) const {
+    gpu::scan_by_key<Kind>(stream_, arguments...);
+  }
+  template <class... Arguments> [[nodiscard]] index_t reduce_by_key(const Arguments&... arguments) const {
+    return gpu::reduce_by_key(stream_, arguments...);
+  }
+  template <class... Arguments> void reduce_segments(const Arguments&... arguments) const {
+    gpu::reduce_segments(stream_, arguments...);
+  }
+
   // What the checks need.
 
   template <class Source, class Sink> void queue_map(index_t n, const Source& source, const Sink& sink) const {
@@ -95,6 +113,7 @@ public:
   }
   [[nodiscard]] std::shared_ptr<char> allocate_copy(index_t bytes) const { return allocate_on(stream_, bytes); }
   void require_reachable(const buffer& memory) const { gpu::require_reachable(stream_, memory); }
+  void require_able_to_wait() const { stream_.require_able_to_wait(); }
   void check_stream() const {
     if (stream_.waits) {
       stream_.require_able_to_wait();

@@ -4,6 +4,7 @@
 #include <argand/backend/host/axis.hpp>
 #include <argand/backend/host/primitives.hpp>
 #include <argand/backend/host/scatter.hpp>
+#include <argand/backend/host/segments.hpp>
 #include <argand/view/checks.hpp>
 
 namespace argand::detail::host {
@@ -62,6 +63,36 @@ public:
     host::scatter_add<Repeatable, Sum>(n, values, indices, target);
   }
 
+  // Work in segments. The algorithms have made the checks, and there is at least one output.
+
+  template <scan_kind Kind, int Columns, class Source, class Accumulator, class Sink>
+  void scan_axis(const axis_domain<Columns>& shape, const Source& source, const Accumulator& accumulator, const Sink& sink) {
+    host::scan_axis<Kind>(policy_, shape, source, formed<for_host_loops>(accumulator), sink);
+  }
+
+  template <scan_kind Kind, class Changes, class Source, class Accumulator, class Sink>
+  static void scan_by_key(const Changes& changes, const Source& source, const Accumulator& accumulator, const Sink& sink) {
+    for_each_keyed_segment(source.along.extent, changes, [&](index_t begin, index_t length) {
+      host::scan<Kind>(length, source.from(begin), formed<for_host_loops>(accumulator), sink.from(begin));
+    });
+  }
+
+  template <class Changes, class Source, class Accumulator, class KeySink, class Sink>
+  static index_t reduce_by_key(const Changes& changes, const Source& source, const Accumulator& accumulator,
+                               const KeySink& keys_out, const Sink& sink) {
+    index_t count = 0;
+    for_each_keyed_segment(source.along.extent, changes, [&](index_t begin, index_t length) {
+      keys_out.template put<side>(count, changes.keys.template get<side>(begin));
+      sink.template put<side>(count++, host::reduce_segment(source, begin, length, formed<for_host_loops>(accumulator)));
+    });
+    return count;
+  }
+
+  template <class Offsets, class Source, class Accumulator, class Sink>
+  void reduce_segments(const ragged<Offsets>& segments, const Source& source, const Accumulator& accumulator, const Sink& sink) {
+    host::reduce_segments(policy_, segments, source, formed<for_host_loops>(accumulator), sink);
+  }
+
   // What the checks need.
 
   template <class Source, class Sink> void queue_map(index_t n, const Source& source, const Sink& sink) {
@@ -73,6 +104,7 @@ public:
     return {new char[static_cast<std::size_t>(bytes)], std::default_delete<char[]>()};
   }
   static void require_reachable(const buffer& memory) { require_usable(memory); }
+  static void require_able_to_wait() {}
   static void check_stream() {}
 
 private:

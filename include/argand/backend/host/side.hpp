@@ -30,8 +30,11 @@ template <class T> inline void store_element(char* bytes, const T& value) {
   }
 }
 
+template <int Columns, int Count, bool Whole = true, bool Adjacent = false> struct strided_slots;
+
 struct host_side {
   using side = host_side;
+  template <int Columns, int Count> using line_slots = strided_slots<Columns, Count>;
   static constexpr bool is_device = false;
 
   /// From host code, so that a device-only function does not compile.

@@ -11,7 +11,7 @@
 namespace argand::detail::host {
 
 /// `Adjacent` says that every input's step is 1.
-template <int Columns, int Count, bool Whole = true, bool Adjacent = false>
+template <int Columns, int Count, bool Whole, bool Adjacent>
 struct strided_slots : slots_in_line<Columns, Count> {
   using side = host_side;
   static constexpr bool is_whole = Whole;

@@ -12,8 +12,11 @@ __device__ auto accepts(int /*preferred*/, const Arguments&... arguments)
     -> decltype(void(declval<Function&>()(arguments...)), std::true_type{});
 template <class Function, class... Arguments> __device__ std::false_type accepts(long, const Arguments&...);
 
+template <int Columns, int Count> struct strided_slots;
+
 struct device_side {
   using side = device_side;
+  template <int Columns, int Count> using line_slots = strided_slots<Columns, Count>;
   static constexpr bool is_device = true;
 
   /// From device code, so that a host-only function is an error and not an empty kernel.

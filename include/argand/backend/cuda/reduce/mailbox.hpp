@@ -45,4 +45,14 @@ private:
   std::chrono::steady_clock::time_point deadline_ = std::chrono::steady_clock::now() + patience;
 };
 
+/// Calls `launch(memory, letter)`, waits, and returns the count that the kernel posted.
+template <class Launch> index_t count_posted_by(const stream& on, index_t words, Launch launch) {
+  scratch memory(on, larger(words, index_t{1}));
+  const auto answer = host_letter<index_t>(memory.mailbox(host_letter_words<index_t>), 0, memory.use());
+  launch(memory.device(), answer);
+  const index_t count = receiver(on, true).receive(answer);
+  memory.mark_idle();
+  return count;
+}
+
 } // namespace argand::detail::gpu

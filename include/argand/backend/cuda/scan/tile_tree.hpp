@@ -16,30 +16,37 @@ template <class State> struct tile_tree {
   exchange<State> nodes;
   int levels;
   int groups; ///< Of up to 32 siblings, which one warp reads: a level each, unless the only level is wider.
+  unsigned tiles;
+  index_t first_place = 0; ///< Several lines may each have a tree among the nodes.
 
   static constexpr ARGAND_INLINE unsigned node_of(unsigned tile, int level) {
     return static_cast<unsigned>(std::uint64_t{tile} >> (bits_per_level * static_cast<unsigned>(level)));
   }
 
   /// Where a level begins. Levels are padded so that siblings share cache lines.
-  static ARGAND_INLINE index_t start_of(int level, unsigned tiles) {
-    index_t start = 0;
+  [[nodiscard]] ARGAND_INLINE index_t start_of(int level) const {
+    index_t start = first_place;
     for (int below = 0; below < level; ++below) {
       start += node_of(tiles - 1, below + 1) * index_t{warp_size} + warp_size;
     }
     return start;
   }
 
-  static tile_tree of(unsigned tiles, word* memory) {
+  static tile_tree of(unsigned tiles, word* memory, index_t lines = 1) {
+    tile_tree tree{{memory, 0}, 0, 0, tiles};
     if (tiles > 1 && tiles <= most_groups * warp_size) {
-      return {{memory, start_of(1, tiles)}, 1, divide_up(static_cast<int>(tiles), +warp_size)};
+      tree.levels = 1;
+      tree.groups = divide_up(static_cast<int>(tiles), +warp_size);
+    } else {
+      while (node_of(tiles - 1, tree.levels) > 0) {
+        tree.groups = ++tree.levels;
+      }
     }
-    int levels = 0;
-    while (node_of(tiles - 1, levels) > 0) {
-      ++levels;
-    }
-    return {{memory, start_of(levels, tiles)}, levels, levels};
+    tree.nodes.places = lines > 1 ? lines * tree.places_each() : tree.start_of(tree.levels);
+    return tree;
   }
+
+  [[nodiscard]] ARGAND_INLINE index_t places_each() const { return levels == 1 ? tiles : start_of(levels); }
 
   [[nodiscard]] index_t words() const { return levels == 0 ? 0 : nodes.words_for(nodes.places); }
 
@@ -84,15 +91,68 @@ template <class State> struct tile_tree {
         merge_lanes(accumulator, lane_index() < count ? parts[lane_index()] : accumulator.identity(), count), 0);
   }
 
+  /// The state before a tile of one line, whose own is `total` in lane 0. One warp does all, from the nearest siblings
+  /// back.
+  template <class Accumulator>
+  __device__ __forceinline__ State before_tile(const Accumulator& accumulator, index_t line, const arrival& tile, State total) const {
+    tile_tree own = *this;
+    own.first_place = line * places_each();
+    if (groups > 0 && lane_index() == 0) {
+      own.post(tile, 0, total);
+    }
+    State before = accumulator.identity();
+    ARGAND_ROLLED
+    for (int group = 0; group < groups; ++group) {
+      State left = accumulator.identity();
+      if (!hides_earlier(accumulator, before)) {
+        left = from_lane(own.left_siblings(accumulator, tile, group), 0);
+        before = accumulator.merge(left, before);
+      }
+      if (lane_index() == 0 && completes(tile, group + 1)) {
+        total = accumulator.merge(left, total);
+        own.post(tile, group + 1, total);
+      }
+    }
+    return accumulator.merge(accumulator.initial(), before);
+  }
+
 private:
+  template <class Accumulator>
+  static __device__ __forceinline__ bool hides_earlier(const Accumulator& accumulator, const State& state) {
+    if constexpr (forgets_v<Accumulator>) {
+      return accumulator.hides_earlier(state);
+    } else {
+      return false;
+    }
+  }
+
+  /// Waits until the only siblings that are missing are hidden by a later one.
+  template <class Accumulator>
+  static __device__ __forceinline__ State await_unhidden(const Accumulator& accumulator, const letter<State>& sibling, bool is_missing) {
+    State state = accumulator.identity();
+    unsigned missing = 0;
+    do {
+      if (pieces<State> payload; is_missing && sibling.try_read(payload)) {
+        state = payload.value();
+        is_missing = false;
+      }
+      missing = __ballot_sync(whole_warp, is_missing ? 1 : 0);
+    } while (missing > __ballot_sync(whole_warp, accumulator.hides_earlier(state) ? 1 : 0));
+    return state;
+  }
+
   template <class Accumulator>
   __device__ __forceinline__ State left_siblings(const Accumulator& accumulator, const arrival& tile, int group) const {
     const int level = levels == 1 ? 0 : group;
     const int node = static_cast<int>(node_of(tile.order, level));
     const int first = levels == 1 ? (groups - 1 - group) * warp_size : node - node % warp_size;
     const int siblings = node - first; // In a wide level it may be negative, or more than a warp.
-    const auto sibling = nodes.at(start_of(level, gridDim.x) + first + lane_index(), tile.tag);
-    return merge_lanes(accumulator, lane_index() < siblings ? sibling.await() : accumulator.identity(), siblings);
+    const auto sibling = nodes.at(start_of(level) + first + lane_index(), tile.tag);
+    if constexpr (forgets_v<Accumulator>) {
+      return merge_lanes(accumulator, await_unhidden(accumulator, sibling, lane_index() < siblings), siblings);
+    } else {
+      return merge_lanes(accumulator, lane_index() < siblings ? sibling.await() : accumulator.identity(), siblings);
+    }
   }
 
   __device__ __forceinline__ bool completes(const arrival& tile, int level) const {
@@ -100,7 +160,7 @@ private:
   }
 
   __device__ __forceinline__ void post(const arrival& tile, int level, const State& state) const {
-    nodes.at(start_of(level, gridDim.x) + node_of(tile.order, level), tile.tag).post(state);
+    nodes.at(start_of(level) + node_of(tile.order, level), tile.tag).post(state);
   }
 };
 

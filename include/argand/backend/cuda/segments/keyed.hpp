@@ -1,0 +1,61 @@
+// A result for each run of equal keys.
+#pragma once
+
+#include <argand/backend/cuda/reduce/mailbox.hpp>
+#include <argand/backend/cuda/segments/runs.hpp>
+
+namespace argand::detail::gpu {
+
+/// The tiles cover one place past the last element, where the last segment ends.
+template <class Changes, class Source, class Accumulator, class KeySink, class Sink>
+__global__ void ARGAND_RESIDENT_BOUNDS(run_tuning::threads, run_tuning::residents)
+    reduce_by_key_kernel(run_plan plan, Changes changes, Source source, Accumulator accumulator,
+                         segment_tree<Accumulator, true> tree, KeySink keys_out, Sink sink, letter<index_t, true> answer,
+                         read_ahead ahead) {
+  await_earlier_kernels();
+  using value = typename Accumulator::value_type;
+  __shared__ tile_marks marks;
+  const arrival tile = take_tile(tree);
+  const index_t n = source.along.extent;
+  const index_t first = index_t{tile.order} * plan.length();
+  const shared_span span{first, static_cast<int>(smaller(n - first, index_t{plan.length()})), thread_index(), run_tuning::threads};
+  span.read(source, launch_memory<value>());
+  marks.read(span, changes);
+  ask_for(ahead);
+  __syncthreads();
+
+  const int start = thread_index() * plan.run;
+  const int held = larger(smaller(span.count - start, plan.run), 0);
+  marked_run<value, false> run{launch_memory<value>() + start, first + start, held, marks.of_run(start, held)};
+  run.marks |= held < plan.run && run.first + held == n ? 1U << held : 0;
+  const segmented<Accumulator, true> segments{accumulator};
+  const auto before = before_run(segments, tree, plan, 0, tile, run.state_by(segments));
+  const auto copy_key = [&](index_t from, index_t to) {
+    keys_out.template put<device_side>(to, changes.keys.template get<device_side>(from));
+  };
+  if (run.first == 0) {
+    copy_key(0, 0);
+  }
+  run.for_each_end(accumulator, before.open, [&](const auto& state, int number, index_t end) {
+    sink.template put<device_side>(before.heads + number, accumulator.finish(state));
+    end < n ? copy_key(end, before.heads + number + 1) : answer.post(before.heads + number + 1);
+  });
+}
+
+/// Returns the number of segments.
+template <class Changes, class Source, class Accumulator, class KeySink, class Sink>
+index_t reduce_by_key(const stream& on, const Changes& changes, const Source& source, const Accumulator& accumulator,
+                      const KeySink& keys_out, const Sink& sink) {
+  using value = typename Accumulator::value_type;
+  using tree = segment_tree<Accumulator, true>;
+  const index_t n = source.along.extent;
+  const auto plan = run_plan::of(n + 1, 1, 1, sizeof(value));
+  const grid tiles = grid_for<value>(plan);
+  const auto chunks = static_cast<unsigned>(plan.chunks);
+  return count_posted_by(on, tree::of(chunks, nullptr).words(), [&](word* memory, const auto& answer) {
+    on.launch(reduce_by_key_kernel<Changes, Source, Accumulator, KeySink, Sink>, tiles, run_tuning::threads, plan, changes,
+              source, accumulator, tree::of(chunks, memory), keys_out, sink, answer, ahead_in(tiles.x, n, source, changes.keys));
+  });
+}
+
+} // namespace argand::detail::gpu
