@@ -60,10 +60,10 @@ struct on_host {
 namespace reducer = argand::reducer;
 
 template <class Added> struct host_reducer {
-  static float identity();
+  __host__ __device__ static float identity() { return 0; }
   static Added add(float state, float x);
-  static float merge(float a, float b);
-  static float finish(float state);
+  __host__ __device__ static float merge(float a, float /*b*/) { return a; }
+  __host__ __device__ static float finish(float state) { return state; }
 };
 
 struct foreign_complex {

@@ -40,7 +40,8 @@ TEST_ON_ALL_SYSTEMS("keyed sums and scans are within 4 eps, however the lengths 
       const test::array<TestType, c64> x(values);
       const test::array<TestType, int> firsts(count);
       const test::array<TestType, c64> sums(count);
-      const auto ends = argand::reduce_by_key(policy, keys.begin(), keys.end(), x.begin(), firsts.begin(), sums.begin());
+      const auto ends =
+          argand::reduce_by_key(policy, keys.begin(), keys.end(), x.begin(), firsts.begin(), sums.begin());
       REQUIRE((ends.first == firsts.end() && ends.second == sums.end()));
       REQUIRE(argand::inclusive_scan_by_key(policy, keys.begin(), keys.end(), x.begin(), x.begin()) == x.end());
       const auto totals = sums.read();
@@ -77,8 +78,10 @@ TEST_ON_ALL_SYSTEMS("keyed algorithms keep the order of an operator that does no
     const test::array<TestType, int> keys(keys_for(cuts));
     const test::array<TestType, test::affine> reduced(static_cast<int64_t>(totals.size()));
     const test::array<TestType, test::affine> scanned(n);
-    argand::reduce_by_key(policy, keys.begin(), keys.end(), x.begin(), thrust::make_discard_iterator(), reduced.begin(), std::equal_to<>{}, test::composed{});
-    argand::exclusive_scan_by_key(policy, keys.begin(), keys.end(), x.begin(), scanned.begin(), test::affine{5, 7}, op::equal_to{}, test::composed{});
+    argand::reduce_by_key(policy, keys.begin(), keys.end(), x.begin(), thrust::make_discard_iterator(), reduced.begin(),
+                          std::equal_to<>{}, test::composed{});
+    argand::exclusive_scan_by_key(policy, keys.begin(), keys.end(), x.begin(), scanned.begin(), test::affine{5, 7},
+                                  op::equal_to{}, test::composed{});
     REQUIRE(test::same_bits(reduced.read(), totals));
     REQUIRE(test::same_bits(scanned.read(), before));
   }
@@ -90,9 +93,14 @@ TEST_ON_ALL_SYSTEMS("a keyed scan may overwrite its keys, and a keyed sum may li
   std::vector<int> numbers(n);
   std::iota(numbers.begin(), numbers.end(), 0);
   const test::array<TestType, int> x(numbers);
-  CHECK_REFUSED(argand::reduce_by_key(policy, x.begin() + 20, x.begin() + 90, x.begin() + 20, x.begin(), x.begin() + 14, same_tens{}), "overlaps");
-  CHECK_REFUSED(argand::inclusive_scan_by_key(policy, x.begin(), x.end() - 1, x.begin() + 1, x.begin() + 1, same_tens{}), "overlaps");
-  CHECK(argand::reduce_by_key(policy, x.begin(), x.begin(), x.begin(), x.begin(), x.begin(), same_tens{}).first == x.begin());
+  CHECK_REFUSED(argand::reduce_by_key(policy, x.begin() + 20, x.begin() + 90, x.begin() + 20, x.begin(), x.begin() + 14,
+                                      same_tens{}),
+                "overlaps");
+  CHECK_REFUSED(
+      argand::inclusive_scan_by_key(policy, x.begin(), x.end() - 1, x.begin() + 1, x.begin() + 1, same_tens{}),
+      "overlaps");
+  CHECK(argand::reduce_by_key(policy, x.begin(), x.begin(), x.begin(), x.begin(), x.begin(), same_tens{}).first ==
+        x.begin());
   CHECK(x.read() == numbers);
   argand::inclusive_scan_by_key(policy, x.begin(), x.end(), x.begin(), x.begin(), same_tens{});
   CHECK(first_wrong(x.read(), [](size_t i) { return widen((i % 10 + 1) * (2 * i - i % 10) / 2); }) == -1);

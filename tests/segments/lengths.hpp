@@ -27,7 +27,9 @@ inline std::vector<index_list> ways_to_cut(int64_t n) {
 }
 
 /// Up to a few levels of tiles on the GPU.
-template <class System> index_list lengths_for() { return {1, 2, 255, 256, 257, 5000, 70001, System::is_device ? 2500000 : 100000}; }
+template <class System> index_list lengths_for() {
+  return {1, 2, 255, 256, 257, 5000, 70001, System::is_device ? 2500000 : 100000};
+}
 
 /// x -> scale * x + shift.
 struct affine {
@@ -35,8 +37,12 @@ struct affine {
   unsigned shift;
 };
 struct composed {
-  __host__ __device__ affine operator()(affine f, affine g) const { return {g.scale * f.scale, g.scale * f.shift + g.shift}; }
+  __host__ __device__ affine operator()(affine f, affine g) const {
+    return {g.scale * f.scale, g.scale * f.shift + g.shift};
+  }
 };
-inline affine affine_for(int64_t place) { return {static_cast<unsigned>(2 * place + 3), static_cast<unsigned>(place * place)}; }
+inline affine affine_for(int64_t place) {
+  return {static_cast<unsigned>(2 * place + 3), static_cast<unsigned>(place * place)};
+}
 
 } // namespace test

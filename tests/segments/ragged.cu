@@ -45,7 +45,8 @@ TEST_ON_ALL_SYSTEMS("each segment's sum is within 4 eps, and its peak is found, 
                 const auto first = values.begin() + cuts[i];
                 const auto last = values.begin() + cuts[i + 1];
                 std::for_each(first, last, [&](c64 z) { sum.add(widen(z)); });
-                const auto peak = std::max_element(first, last, [](c64 a, c64 b) { return norm(widen(a)) < norm(widen(b)); });
+                const auto peak =
+                    std::max_element(first, last, [](c64 a, c64 b) { return norm(widen(a)) < norm(widen(b)); });
                 const int64_t index = first == last ? -1 : peak - first;
                 return widen(sum.error_of(got[i]) <= 4 ? index : -2);
               }) == -1);
@@ -57,7 +58,8 @@ TEST_ON_ALL_SYSTEMS("segments of a reversed view take an initial value once, and
   const auto policy = TestType::policy();
   const test::array<TestType, std::uint8_t> offsets(std::vector<std::uint8_t>{0, 0, 3, 3, 200, 200});
   const test::array<TestType, int64_t> out(5);
-  argand::reduce_segments(policy, argand::iota(200).flip(0), whole(offsets), whole(out).flip(0), reducer::fold{1000, op::plus{}});
+  argand::reduce_segments(policy, argand::iota(200).flip(0), whole(offsets), whole(out).flip(0),
+                          reducer::fold{1000, op::plus{}});
   CHECK(out.read() == index_list{1000, 1000 + 196 * 197 / 2, 1000, 1000 + 199 + 198 + 197, 1000});
 }
 
@@ -130,7 +132,8 @@ TEST_CASE("segments, keys and scans along an axis go beyond 2^32 elements") {
   const thrust::counting_iterator<int64_t> index(0);
   const auto keys = thrust::make_transform_iterator(index, quotient{length});
   const test::array<test::device, int64_t> firsts(3);
-  argand::reduce_by_key(policy, keys, keys + 3 * length, index, firsts.begin(), out.begin(), cuda::std::equal_to<>{}, greater_of{});
+  argand::reduce_by_key(policy, keys, keys + 3 * length, index, firsts.begin(), out.begin(), cuda::std::equal_to<>{},
+                        greater_of{});
   CHECK(out.read() == index_list{length - 1, 2 * length - 1, 3 * length - 1});
 
   const auto memory = test::device::allocate(3 * length);

@@ -123,7 +123,7 @@ TEST_ON_ALL_SYSTEMS("the order of summation is as recorded") {
   }
   const everything<TestType> work(1);
   work.queue(policy);
-  CHECK(digest(work.out.read()) == (TestType::is_device ? 0x94cdb435cd8b02aeULL : 0xce8c3eeeb5a38362ULL));
+  CHECK(digest(work.out.read()) == (TestType::is_device ? 0x546e955d2ffe2dd9ULL : 0xce8c3eeeb5a38362ULL));
 }
 
 TEST_CASE("a million mixed calls from 16 threads", "[.]") {

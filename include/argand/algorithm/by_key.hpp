@@ -10,14 +10,16 @@ namespace detail {
 
 /// The standard functors compare numbers as argand's does, which needs no global operator and runs on the device.
 template <class Key, class Equal> auto own_equality(const Equal& equal) {
-  if constexpr (!is_any_of_v<Equal, thrust_functors::equal_to, cuda::std::equal_to, std::equal_to> || !takes_whole<Equal, Key>()) {
+  if constexpr (!is_any_of_v<Equal, thrust_functors::equal_to, cuda::std::equal_to, std::equal_to> ||
+                !takes_whole<Equal, Key>()) {
     return equal;
   } else {
     return conditional_t<is_number_v<Key>, op::equal_to, cuda::std::equal_to<>>{};
   }
 }
 
-template <class Backend, class Keys, class Equal> auto changes_in(Backend& backend, const Keys& keys, index_t n, const Equal& equal) {
+template <class Backend, class Keys, class Equal>
+auto changes_in(Backend& backend, const Keys& keys, index_t n, const Equal& equal) {
   const auto own = detail::bind(backend, own_equality<value_t<Keys>>(equal));
   return key_changes<as_range<Keys>, remove_cv_t<decltype(own)>>{{}, line_of(keys, n), own};
 }
@@ -27,16 +29,20 @@ template <class Backend, class A, class B> bool may_meet_within(Backend& backend
   bool meets = false;
   detail::for_each_buffer(a, site_in(n), [&](const buffer& one, const auto& /*at*/) {
     detail::for_each_buffer(b, site_in(n), [&](const buffer& other, const auto& /*at*/) {
-      meets = meets || (one.overlaps(other) && backend.may_share_allocation(address_of(one.data), address_of(other.data)));
+      meets =
+          meets || (one.overlaps(other) && backend.may_share_allocation(address_of(one.data), address_of(other.data)));
     });
   });
   return meets;
 }
 
-template <scan_kind Kind, class Backend, class Keys, class Values, class Output, class Equal, class Operator, class... Init>
-Output scan_keyed(Backend& backend, Keys first, Keys last, Values values, Output out, Equal equal, Operator function, const Init&... init) {
+template <scan_kind Kind, class Backend, class Keys, class Values, class Output, class Equal, class Operator,
+          class... Init>
+Output scan_keyed(Backend& backend, Keys first, Keys last, Values values, Output out, Equal equal, Operator function,
+                  const Init&... init) {
   const index_t n = length_of(first, last);
-  const auto work = accumulate<value_t<decltype(tree_of(values))>>(backend, into<stored_t<Output>>{}, tree_of(values), function, init...);
+  const auto work = accumulate<value_t<decltype(tree_of(values))>>(backend, into<stored_t<Output>>{}, tree_of(values),
+                                                                   function, init...);
   if constexpr (!is_misuse_v<decltype(work)>) {
     if (n > 0) {
       const auto sink = sink_of(out);
@@ -54,7 +60,8 @@ Output scan_keyed(Backend& backend, Keys first, Keys last, Values values, Output
         }
       });
       const auto apart = read_first(backend, keys, site_in(n), sink, site_in(n), false);
-      backend.template scan_by_key<Kind>(changes_in(backend, apart.source, n, equal), line_of(ready.source, n), work.accumulator, line_of(sink, n));
+      backend.template scan_by_key<Kind>(changes_in(backend, apart.source, n, equal), line_of(ready.source, n),
+                                         work.accumulator, line_of(sink, n));
     }
   }
   return advanced(out, n);
@@ -65,7 +72,8 @@ struct inclusive_scan_by_key_algorithm {
 
   template <class Backend, class Keys, class Values, class Output, if_iterators<Keys, Values, Output> = 0,
             class Equal = cuda::std::equal_to<>, class Operator = op::plus, enable_if_t<!is_number_v<Equal>, int> = 0>
-  Output operator()(Backend& backend, Keys first, Keys last, Values values, Output out, Equal equal = {}, Operator function = {}) const {
+  Output operator()(Backend& backend, Keys first, Keys last, Values values, Output out, Equal equal = {},
+                    Operator function = {}) const {
     return scan_keyed<scan_kind::inclusive>(backend, first, last, values, out, equal, function);
   }
 };
@@ -84,12 +92,14 @@ struct exclusive_scan_by_key_algorithm {
 struct reduce_by_key_algorithm {
   ARGAND_USAGE("reduce_by_key([policy,] keys_first, keys_last, values, keys_out, values_out [, equal [, op]])")
 
-  template <class Backend, class Keys, class Values, class KeysOut, class Output, if_iterators<Keys, Values, KeysOut, Output> = 0,
-            class Equal = cuda::std::equal_to<>, class Operator = op::plus>
-  thrust::pair<KeysOut, Output> operator()(Backend& backend, Keys first, Keys last, Values values, KeysOut keys_out, Output out,
-                                           Equal equal = {}, Operator function = {}) const {
+  template <class Backend, class Keys, class Values, class KeysOut, class Output,
+            if_iterators<Keys, Values, KeysOut, Output> = 0, class Equal = cuda::std::equal_to<>,
+            class Operator = op::plus>
+  thrust::pair<KeysOut, Output> operator()(Backend& backend, Keys first, Keys last, Values values, KeysOut keys_out,
+                                           Output out, Equal equal = {}, Operator function = {}) const {
     const index_t n = length_of(first, last);
-    const auto work = accumulate<value_t<decltype(tree_of(values))>>(backend, into<stored_t<Output>>{}, tree_of(values), function);
+    const auto work =
+        accumulate<value_t<decltype(tree_of(values))>>(backend, into<stored_t<Output>>{}, tree_of(values), function);
     index_t count = 0;
     if constexpr (!is_misuse_v<decltype(work)>) {
       if (n > 0) {
@@ -103,7 +113,8 @@ struct reduce_by_key_algorithm {
 private:
   /// The outputs need room only for the segments. Those are counted first if their number decides an overlap.
   template <class Backend, class Inputs, class Equal, class Accumulator, class Outputs>
-  static index_t run(Backend& backend, index_t n, const Inputs& inputs, const Equal& equal, const Accumulator& accumulator, const Outputs& outputs) {
+  static index_t run(Backend& backend, index_t n, const Inputs& inputs, const Equal& equal,
+                     const Accumulator& accumulator, const Outputs& outputs) {
     using cuda::std::get;
     backend.require_able_to_wait();
     index_t checked = 1;
@@ -113,22 +124,24 @@ private:
       checked += backend.reduce(n, changes_in(backend, get<0>(inputs.children), n, equal), sum_accumulator<index_t>{});
     }
     const auto ready = prepared(backend, inputs, site_in(n), outputs, site_in(checked), false);
-    return backend.reduce_by_key(changes_in(backend, get<0>(ready.source.children), n, equal), line_of(get<1>(ready.source.children), n),
-                                 accumulator, line_of(get<0>(outputs.children), n), line_of(get<1>(outputs.children), n));
+    return backend.reduce_by_key(changes_in(backend, get<0>(ready.source.children), n, equal),
+                                 line_of(get<1>(ready.source.children), n), accumulator,
+                                 line_of(get<0>(outputs.children), n), line_of(get<1>(outputs.children), n));
   }
 };
 
 } // namespace detail
 
-/// inclusive_scan_by_key([policy,] keys_first, keys_last, values, out [, equal [, op]]) starts again at each key that is not
-/// equal to the one before it. The output may be the values or the keys. Returns the end of the output.
+/// inclusive_scan_by_key([policy,] keys_first, keys_last, values, out [, equal [, op]]) starts again at each key that
+/// is not equal to the one before it. The output may be the values or the keys. Returns the end of the output.
 inline constexpr detail::algorithm<detail::inclusive_scan_by_key_algorithm> inclusive_scan_by_key{};
 
 /// exclusive_scan_by_key([policy,] keys_first, keys_last, values, out [, init [, equal [, op]]])
 inline constexpr detail::algorithm<detail::exclusive_scan_by_key_algorithm> exclusive_scan_by_key{};
 
-/// reduce_by_key([policy,] keys_first, keys_last, values, keys_out, values_out [, equal [, op]]) writes the first key and the
-/// sum of each run of equal keys. It waits, and returns the ends of both outputs. They may not overlap the inputs.
+/// reduce_by_key([policy,] keys_first, keys_last, values, keys_out, values_out [, equal [, op]]) writes the first key
+/// and the sum of each run of equal keys. It waits, and returns the ends of both outputs. They may not overlap the
+/// inputs.
 inline constexpr detail::algorithm<detail::reduce_by_key_algorithm> reduce_by_key{};
 
 } // namespace argand

@@ -53,8 +53,8 @@ struct exclusive_scan_axis_algorithm {
 
 } // namespace detail
 
-/// inclusive_scan_axis(policy, in, axis, out [, op]) scans each line along the axis. `out` has the shape of `in`, and may
-/// be `in` itself. Two calls make a summed-area table:
+/// inclusive_scan_axis(policy, in, axis, out [, op]) scans each line along the axis. `out` has the shape of `in`, and
+/// may be `in` itself. Two calls make a summed-area table:
 ///
 ///   inclusive_scan_axis(policy, image, 0, table);
 ///   inclusive_scan_axis(policy, table, 1, table);

@@ -17,7 +17,6 @@ struct axis_tuning {
   static constexpr index_t blocks_from_memory = 512;
   static constexpr index_t blocks_for_longest =
       4096; ///< More than run at once, so that faster multiprocessors do more.
-  static constexpr index_t heavy_blocks_for_longest = 1024;
   static constexpr index_t longest_bytes = 512 << 20;
   static constexpr index_t rounds_worth_slicing = 5;
   static constexpr index_t small_bytes = 2 << 20; ///< Up to here, latency counts for more than the use of memory.
@@ -36,7 +35,7 @@ struct axis_tuning {
   static constexpr shares from_memory{128, 32, 60, 13};
   static constexpr shares wide_from_memory{128, 32, 80, 8};
   static constexpr shares costly_from_memory{128, 32, 96, 20}; ///< Costly work does best with the fewest merges.
-  static constexpr shares heavy_from_memory{128, 128, 256, 128};
+  static constexpr shares heavy_from_memory{128, 32, 256, 256};
 
   /// Whether merging takes about as long as adding a batch does.
   static constexpr ARGAND_HOST_DEVICE bool is_heavy(bool is_costly, index_t state_bytes) {
@@ -155,8 +154,8 @@ private:
     // A few wide blocks would have too many slices to merge.
     const bool takes_more = sizes.bytes() >= tuning::longest_bytes && (team.width < warp_size || blocks_each > 4);
     const index_t usual = sizes.fits_cache() ? tuning::blocks_from_cache : tuning::blocks_from_memory;
-    const index_t most = sizes.is_heavy() ? tuning::heavy_blocks_for_longest : tuning::blocks_for_longest;
-    const index_t blocks = takes_more ? most : usual;
+    const index_t most = takes_more ? tuning::blocks_for_longest : usual;
+    const index_t blocks = sizes.is_heavy() ? tuning::blocks_from_cache * (takes_more ? 2 : 1) : most;
     // The pool rounds sizes up to a power of two, so this keeps scratch within 1 MB or 1% of the input.
     const index_t scratch = larger(index_t{500} << 10, sizes.bytes() / 256);
     const index_t letter_bytes = 16 * divide_up(sizes.state_bytes, index_t{8}); // Half of a letter is tags.

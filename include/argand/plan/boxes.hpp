@@ -8,8 +8,9 @@ namespace argand::detail {
 
 struct box_tuning {
   static constexpr index_t sector = 32;
-  static constexpr index_t own_row = 64;   ///< Bytes, within which a thread may have sectors to itself.
-  static constexpr int least_resident = 2; ///< Blocks on a multiprocessor.
+  static constexpr index_t own_row = 64;     ///< Bytes, within which a thread may have sectors to itself.
+  static constexpr index_t heavy_share = 16; ///< Elements for each thread, which count for more than whole sectors do.
+  static constexpr int least_resident = 2;   ///< Blocks on a multiprocessor.
   /// Teams lie across this many neighbouring threads. Spread over several warps, they merge in shared memory, and whole
   /// warps then finish their results.
   static constexpr index_t spread(bool is_heavy) { return is_heavy ? axis_tuning::few_threads : warp_size; }
@@ -127,7 +128,8 @@ public:
   /// The sizes of a single axis that teams would share in the same way. Neighbouring threads take the boxes that lie
   /// closest together, whether they belong to one result or to several.
   [[nodiscard]] axis_sizes sizes(bool is_costly, index_t state_bytes) const {
-    const index_t spread = box_tuning::spread(axis_tuning::is_heavy(is_costly, state_bytes));
+    const bool is_heavy = axis_tuning::is_heavy(is_costly, state_bytes);
+    const index_t spread = box_tuning::spread(is_heavy);
     index_t results = 1;
     index_t members = 1;
     const auto* kept = shape_.kept.begin();
@@ -142,6 +144,7 @@ public:
         ++kept;
       }
     }
+    members = is_heavy ? smaller(members, shape_.reduced.size() / box_tuning::heavy_share) : members;
     return {
         shape_.kept.size(), best_.boxes * axis_tuning::batch, results, element_bytes_, is_costly, state_bytes, members};
   }

@@ -10,11 +10,11 @@ namespace argand::detail {
 struct run_tuning {
   static constexpr int threads = 256;
   static constexpr int warps = threads / warp_size;
-  static constexpr int residents = 3;     ///< Blocks on a multiprocessor.
-  static constexpr int run_bytes = 240;   ///< A tile then fits the 64 KB of shared memory that every GPU has.
-  static constexpr int longest_run = 31;  ///< Its heads are the bits of one word.
-  static constexpr int piece = 64;        ///< Bytes of neighbouring lines in a tile.
-  static constexpr index_t tiles_to_fill_gpu = 256;
+  static constexpr int residents = 3;    ///< Blocks on a multiprocessor.
+  static constexpr int run_bytes = 240;  ///< A tile then fits the 64 KB of shared memory that every GPU has.
+  static constexpr int longest_run = 31; ///< Its heads are the bits of one word.
+  static constexpr int piece = 64;       ///< Bytes of neighbouring lines in a tile.
+  static constexpr index_t tiles_to_fill_gpu = 64;
   static constexpr index_t lines_to_fill_gpu = 64 << 10;
   static constexpr index_t shortest_tiled = 32;
   static constexpr read_ahead::limits ahead{6000000, 192 << 10};
@@ -57,7 +57,8 @@ template <int Columns> struct scan_lines {
   index_t period;
   bool is_tiled; ///< Otherwise each thread takes a line alone.
 
-  /// Axes that follow each other in memory make one line, unless there are enough for threads to take them side by side.
+  /// Axes that follow each other in memory make one line, unless there are enough for threads to take them side by
+  /// side.
   static scan_lines of(const axis_domain<Columns>& shape) {
     const scan_lines alone{shape.kept, shape.axis(), shape.axis().extent, false};
     if (shape.interleaved() >= warp_size && shape.kept.size() >= run_tuning::lines_to_fill_gpu) {

@@ -26,7 +26,8 @@ ARGAND_FLAG(finishes_on_its_side);
 ARGAND_FLAG(is_costly);
 /// A scan must not interleave its elements. `of(value)` is the state of one.
 ARGAND_FLAG(may_not_commute);
-/// Merging after anything leaves a state as it is if `hides_earlier(state)`, so a scan need not wait for those before it.
+/// Merging after anything leaves a state as it is if `hides_earlier(state)`, so a scan need not wait for those before
+/// it.
 ARGAND_FLAG(forgets);
 /// It reads `slots.index(k)`, and `shift(state, distance)` adds to the indices in a state.
 ARGAND_FLAG(uses_indices);
@@ -72,7 +73,8 @@ struct whole_value {
   template <class T> ARGAND_INLINE T operator()(const T& value) const { return value; }
 };
 
-template <class Accumulator, class State> ARGAND_INLINE void shift_indices(const Accumulator& accumulator, State& state, index_t by) {
+template <class Accumulator, class State>
+ARGAND_INLINE void shift_indices(const Accumulator& accumulator, State& state, index_t by) {
   if constexpr (uses_indices_v<Accumulator>) {
     accumulator.shift(state, by);
   }

@@ -20,7 +20,8 @@ template <class Accumulator, bool Counts> struct segmented {
   [[nodiscard]] ARGAND_INLINE state initial() const { return {inner.initial(), 0}; }
   ARGAND_CALLS_EITHER_SIDE
   [[nodiscard]] ARGAND_INLINE state merge(const state& a, const state& b) const {
-    return {b.heads != 0 ? b.open : inner.merge(a.open, b.open), Counts ? a.heads + b.heads : a.heads | b.heads};
+    const auto joined = inner.merge(a.open, b.open); // Even if it is not needed, so that lanes stay together.
+    return {b.heads != 0 ? b.open : joined, Counts ? a.heads + b.heads : a.heads | b.heads};
   }
   static ARGAND_INLINE bool hides_earlier(const state& later) { return later.heads != 0; }
 };

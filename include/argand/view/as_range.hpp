@@ -34,7 +34,9 @@ template <class Tree, int Columns = Tree::columns> struct as_range : facts<0, Tr
   template <class... Unused> static void visit_leaves(const Unused&... /*checked already*/) {}
 
   ARGAND_CALLS_EITHER_SIDE
-  template <class Side> [[nodiscard]] ARGAND_INLINE auto get(index_t i) const { return fetch(spaced_slots<Side, 1>{i})(0); }
+  template <class Side> [[nodiscard]] ARGAND_INLINE auto get(index_t i) const {
+    return fetch(spaced_slots<Side, 1>{i})(0);
+  }
   ARGAND_CALLS_EITHER_SIDE
   template <class Side, class T> ARGAND_INLINE void put(index_t i, const T& value) const {
     store(spaced_slots<Side, 1>{i}, repeated<T>{value});
@@ -51,7 +53,8 @@ template <class Tree, int Columns = Tree::columns> struct as_range : facts<0, Tr
   }
 
 private:
-  template <class Side, int Count> [[nodiscard]] ARGAND_INLINE auto placed(const spaced_slots<Side, Count>& slots) const {
+  template <class Side, int Count>
+  [[nodiscard]] ARGAND_INLINE auto placed(const spaced_slots<Side, Count>& slots) const {
     typename Side::template line_slots<Columns, Count> line{{start, {}, slots.held}};
     line.start.add(slots.first, along.strides);
     line.step.add(slots.step, along.strides);

@@ -43,7 +43,10 @@ struct bad_segment {
   std::uint64_t elements;
 
   template <class Offset> ARGAND_INLINE index_t operator()(Offset begin, Offset end) const {
-    return static_cast<std::uint64_t>(begin) > static_cast<std::uint64_t>(end) || static_cast<std::uint64_t>(end) > elements ? 1 : 0;
+    return static_cast<std::uint64_t>(begin) > static_cast<std::uint64_t>(end) ||
+                   static_cast<std::uint64_t>(end) > elements
+               ? 1
+               : 0;
   }
 };
 
@@ -64,7 +67,8 @@ template <class Offsets> struct ragged {
 
   void require_none_rejected(index_t bad) const {
     if (bad > 0) {
-      refuse("the offsets of ", bad, " of the ", count, " segments fall, or leave the input of ", elements, " elements");
+      refuse("the offsets of ", bad, " of the ", count, " segments fall, or leave the input of ", elements,
+             " elements");
     }
   }
 };

@@ -66,12 +66,14 @@ public:
   // Work in segments. The algorithms have made the checks, and there is at least one output.
 
   template <scan_kind Kind, int Columns, class Source, class Accumulator, class Sink>
-  void scan_axis(const axis_domain<Columns>& shape, const Source& source, const Accumulator& accumulator, const Sink& sink) {
+  void scan_axis(const axis_domain<Columns>& shape, const Source& source, const Accumulator& accumulator,
+                 const Sink& sink) {
     host::scan_axis<Kind>(policy_, shape, source, formed<for_host_loops>(accumulator), sink);
   }
 
   template <scan_kind Kind, class Changes, class Source, class Accumulator, class Sink>
-  static void scan_by_key(const Changes& changes, const Source& source, const Accumulator& accumulator, const Sink& sink) {
+  static void scan_by_key(const Changes& changes, const Source& source, const Accumulator& accumulator,
+                          const Sink& sink) {
     for_each_keyed_segment(source.along.extent, changes, [&](index_t begin, index_t length) {
       host::scan<Kind>(length, source.from(begin), formed<for_host_loops>(accumulator), sink.from(begin));
     });
@@ -83,13 +85,15 @@ public:
     index_t count = 0;
     for_each_keyed_segment(source.along.extent, changes, [&](index_t begin, index_t length) {
       keys_out.template put<side>(count, changes.keys.template get<side>(begin));
-      sink.template put<side>(count++, host::reduce_segment(source, begin, length, formed<for_host_loops>(accumulator)));
+      sink.template put<side>(count++,
+                              host::reduce_segment(source, begin, length, formed<for_host_loops>(accumulator)));
     });
     return count;
   }
 
   template <class Offsets, class Source, class Accumulator, class Sink>
-  void reduce_segments(const ragged<Offsets>& segments, const Source& source, const Accumulator& accumulator, const Sink& sink) {
+  void reduce_segments(const ragged<Offsets>& segments, const Source& source, const Accumulator& accumulator,
+                       const Sink& sink) {
     host::reduce_segments(policy_, segments, source, formed<for_host_loops>(accumulator), sink);
   }
 

@@ -18,7 +18,8 @@ void scan_side_by_side(offsets<Columns> start, const dimension<Columns>& lines, 
   for (index_t k = 0; k < axis.extent; ++k, start.add(1, axis.strides)) {
     auto slot = slot_at(start);
     for (index_t i = 0; i < lines.extent; ++i, slot.start.add(1, lines.strides)) {
-      const auto output = scan_one<Kind>(accumulator, states[i], convert<typename Accumulator::value_type>(source.fetch(slot)(0)));
+      const auto output =
+          scan_one<Kind>(accumulator, states[i], convert<typename Accumulator::value_type>(source.fetch(slot)(0)));
       sink.store(slot, [&](int) { return output; });
     }
   }
@@ -39,7 +40,8 @@ void scan_axis(Policy& policy, const axis_domain<Columns>& shape, const Source& 
           host::scan<Kind>(axis.extent, as_range<Source, Columns>{{}, source, start, axis}, accumulator,
                            as_range<Sink, Columns>{{}, sink, start, axis});
         } else {
-          host::scan_side_by_side<Kind>(start, {smaller(left, width), places.along.strides}, axis, source, accumulator, sink);
+          host::scan_side_by_side<Kind>(start, {smaller(left, width), places.along.strides}, axis, source, accumulator,
+                                        sink);
         }
       }
     }
@@ -64,8 +66,8 @@ auto reduce_segment(const Source& source, index_t begin, index_t length, const A
 }
 
 template <class Policy, class Offsets, class Source, class Accumulator, class Sink>
-void reduce_segments(Policy& policy, const ragged<Offsets>& segments, const Source& source, const Accumulator& accumulator,
-                     const Sink& sink) {
+void reduce_segments(Policy& policy, const ragged<Offsets>& segments, const Source& source,
+                     const Accumulator& accumulator, const Sink& sink) {
   const index_t bad = host::reduce(policy, segments.count, one_row{}, segments.bad_flags(), sum_accumulator<index_t>{});
   if (segments.rejected == nullptr) {
     segments.require_none_rejected(bad);
@@ -73,15 +75,17 @@ void reduce_segments(Policy& policy, const ragged<Offsets>& segments, const Sour
     *segments.rejected += static_cast<std::uint64_t>(bad);
   }
   const index_t work = checked_sum(segments.elements, segments.count);
-  for_each_part(policy, segments.count, divide_up(least_map_part, work / segments.count), work, [=](index_t segment, index_t last) {
-    for (; segment < last; ++segment) {
-      const index_t begin = segments.template begin<host_side>(segment);
-      const index_t end = segments.template begin<host_side>(segment + 1);
-      if (segments.test()(begin, end) == 0) {
-        sink.template put<host_side>(segment, host::reduce_segment(source, begin, end - begin, accumulator));
-      }
-    }
-  });
+  for_each_part(policy, segments.count, divide_up(least_map_part, work / segments.count), work,
+                [=](index_t segment, index_t last) {
+                  for (; segment < last; ++segment) {
+                    const index_t begin = segments.template begin<host_side>(segment);
+                    const index_t end = segments.template begin<host_side>(segment + 1);
+                    if (segments.test()(begin, end) == 0) {
+                      sink.template put<host_side>(segment,
+                                                   host::reduce_segment(source, begin, end - begin, accumulator));
+                    }
+                  }
+                });
 }
 
 } // namespace argand::detail::host

@@ -11,8 +11,7 @@
 namespace argand::detail::host {
 
 /// `Adjacent` says that every input's step is 1.
-template <int Columns, int Count, bool Whole, bool Adjacent>
-struct strided_slots : slots_in_line<Columns, Count> {
+template <int Columns, int Count, bool Whole, bool Adjacent> struct strided_slots : slots_in_line<Columns, Count> {
   using side = host_side;
   static constexpr bool is_whole = Whole;
   static constexpr bool is_adjacent = Adjacent;

@@ -13,6 +13,10 @@
 #define ARGAND_RELAXED(scope) "relaxed." scope
 #endif
 
+#define ARGAND_POST(scope)                                                          \
+  "{ .reg .b64 a, b; mov.b64 a, {%1, %3}; mov.b64 b, {%2, %3}; st." ARGAND_RELAXED( \
+      scope) ".global.v2.u64 [%0], {a, b}; }"
+
 namespace argand::detail::gpu {
 
 inline constexpr unsigned payload_bits = 32;
@@ -73,14 +77,13 @@ template <class T, bool ToHost = false> struct letter {
     }
   }
 
+  /// PTX joins the halves. Compilers take padding for undefined bits, which a shift and an or can carry into the tag.
   __device__ __forceinline__ void post_pair(int pair, uint2 payload) const {
     word* const place = first + pair * stride;
-    const word low = word{tag} << payload_bits | payload.x;
-    const word high = word{tag} << payload_bits | payload.y;
     if constexpr (ToHost) { // NOLINT(bugprone-branch-clone): the scopes differ.
-      asm volatile("st." ARGAND_RELAXED("sys") ".global.v2.u64 [%0], {%1, %2};" ::"l"(place), "l"(low), "l"(high));
+      asm volatile(ARGAND_POST("sys")::"l"(place), "r"(payload.x), "r"(payload.y), "r"(tag));
     } else {
-      asm volatile("st." ARGAND_RELAXED("gpu") ".global.v2.u64 [%0], {%1, %2};" ::"l"(place), "l"(low), "l"(high));
+      asm volatile(ARGAND_POST("gpu")::"l"(place), "r"(payload.x), "r"(payload.y), "r"(tag));
     }
   }
 

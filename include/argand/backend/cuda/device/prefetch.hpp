@@ -11,7 +11,8 @@ __device__ __forceinline__ void prefetch(const void* address) {
 }
 
 /// Before sm_90 it does nothing.
-__device__ __forceinline__ void ask_for_elements([[maybe_unused]] const read_ahead& plan, [[maybe_unused]] std::uint64_t first,
+__device__ __forceinline__ void ask_for_elements([[maybe_unused]] const read_ahead& plan,
+                                                 [[maybe_unused]] std::uint64_t first,
                                                  [[maybe_unused]] unsigned elements) {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
   ARGAND_UNROLL

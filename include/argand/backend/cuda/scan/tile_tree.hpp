@@ -91,26 +91,38 @@ template <class State> struct tile_tree {
         merge_lanes(accumulator, lane_index() < count ? parts[lane_index()] : accumulator.identity(), count), 0);
   }
 
-  /// The state before a tile of one line, whose own is `total` in lane 0. One warp does all, from the nearest siblings
-  /// back.
-  template <class Accumulator>
-  __device__ __forceinline__ State before_tile(const Accumulator& accumulator, index_t line, const arrival& tile, State total) const {
+  [[nodiscard]] __device__ __forceinline__ tile_tree of_line(index_t line) const {
     tile_tree own = *this;
     own.first_place = line * places_each();
+    return own;
+  }
+
+  // In the place of `before_warp`, one warp may call these two, with the tile's `total` in lane 0. Only a tile that
+  // `has_node_to_post` must call the second.
+
+  __device__ __forceinline__ void post_tile(const arrival& tile, const State& total) const {
     if (groups > 0 && lane_index() == 0) {
-      own.post(tile, 0, total);
+      post(tile, 0, total);
     }
+  }
+  [[nodiscard]] __device__ __forceinline__ bool has_node_to_post(const arrival& tile) const {
+    return completes(tile, 1);
+  }
+
+  template <class Accumulator>
+  __device__ __forceinline__ State before_tile(const Accumulator& accumulator, const arrival& tile, State total) const {
     State before = accumulator.identity();
     ARGAND_ROLLED
     for (int group = 0; group < groups; ++group) {
       State left = accumulator.identity();
+      __syncwarp();
       if (!hides_earlier(accumulator, before)) {
-        left = from_lane(own.left_siblings(accumulator, tile, group), 0);
+        left = from_lane(left_siblings(accumulator, tile, group), 0);
         before = accumulator.merge(left, before);
       }
       if (lane_index() == 0 && completes(tile, group + 1)) {
         total = accumulator.merge(left, total);
-        own.post(tile, group + 1, total);
+        post(tile, group + 1, total);
       }
     }
     return accumulator.merge(accumulator.initial(), before);
@@ -128,7 +140,8 @@ private:
 
   /// Waits until the only siblings that are missing are hidden by a later one.
   template <class Accumulator>
-  static __device__ __forceinline__ State await_unhidden(const Accumulator& accumulator, const letter<State>& sibling, bool is_missing) {
+  static __device__ __forceinline__ State await_unhidden(const Accumulator& accumulator, const letter<State>& sibling,
+                                                         bool is_missing) {
     State state = accumulator.identity();
     unsigned missing = 0;
     do {

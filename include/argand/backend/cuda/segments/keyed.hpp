@@ -10,19 +10,20 @@ namespace argand::detail::gpu {
 template <class Changes, class Source, class Accumulator, class KeySink, class Sink>
 __global__ void ARGAND_RESIDENT_BOUNDS(run_tuning::threads, run_tuning::residents)
     reduce_by_key_kernel(run_plan plan, Changes changes, Source source, Accumulator accumulator,
-                         segment_tree<Accumulator, true> tree, KeySink keys_out, Sink sink, letter<index_t, true> answer,
-                         read_ahead ahead) {
+                         segment_tree<Accumulator, true> tree, KeySink keys_out, Sink sink,
+                         letter<index_t, true> answer, read_ahead ahead) {
   await_earlier_kernels();
   using value = typename Accumulator::value_type;
   __shared__ tile_marks marks;
   const arrival tile = take_tile(tree);
   const index_t n = source.along.extent;
   const index_t first = index_t{tile.order} * plan.length();
-  const shared_span span{first, static_cast<int>(smaller(n - first, index_t{plan.length()})), thread_index(), run_tuning::threads};
+  const shared_span span{first, static_cast<int>(smaller(n - first, index_t{plan.length()})), thread_index(),
+                         run_tuning::threads};
   span.read(source, launch_memory<value>());
   marks.read(span, changes);
   ask_for(ahead);
-  __syncthreads();
+  await_tile();
 
   const int start = thread_index() * plan.run;
   const int held = larger(smaller(span.count - start, plan.run), 0);
@@ -53,8 +54,9 @@ index_t reduce_by_key(const stream& on, const Changes& changes, const Source& so
   const grid tiles = grid_for<value>(plan);
   const auto chunks = static_cast<unsigned>(plan.chunks);
   return count_posted_by(on, tree::of(chunks, nullptr).words(), [&](word* memory, const auto& answer) {
-    on.launch(reduce_by_key_kernel<Changes, Source, Accumulator, KeySink, Sink>, tiles, run_tuning::threads, plan, changes,
-              source, accumulator, tree::of(chunks, memory), keys_out, sink, answer, ahead_in(tiles.x, n, source, changes.keys));
+    on.launch(reduce_by_key_kernel<Changes, Source, Accumulator, KeySink, Sink>, tiles, run_tuning::threads, plan,
+              changes, source, accumulator, tree::of(chunks, memory), keys_out, sink, answer,
+              ahead_in(tiles.x, n, source, changes.keys));
   });
 }
 

@@ -26,8 +26,9 @@ __device__ __forceinline__ index_t markers_before(const ragged<Offsets>& segment
 
 template <class Offsets, class Source, class Accumulator, class Sink>
 __device__ __forceinline__ void reduce_tile_of_segments(const ragged<Offsets>& segments, const run_plan& plan,
-    const Source& source, const Accumulator& accumulator, const segment_tree<Accumulator, false>& tree, const Sink& sink,
-    const read_ahead& ahead) {
+                                                        const Source& source, const Accumulator& accumulator,
+                                                        const segment_tree<Accumulator, false>& tree, const Sink& sink,
+                                                        const read_ahead& ahead) {
   using value = kernel_t<value_t<Source>>;
   __shared__ tile_marks marks;
   __shared__ index_t markers[2]; // Before the tile, and before the next.
@@ -49,12 +50,16 @@ __device__ __forceinline__ void reduce_tile_of_segments(const ragged<Offsets>& s
   __syncthreads();
 
   const index_t first_segment = markers[0];
-  const shared_span ends{first_segment + 1, static_cast<int>(markers[1] - first_segment), thread_index(), run_tuning::threads};
+  const shared_span ends{first_segment + 1, static_cast<int>(markers[1] - first_segment), thread_index(),
+                         run_tuning::threads};
   const shared_span elements{base + first - first_segment, count - ends.count, thread_index(), run_tuning::threads};
-  const index_t later = elements.first + static_cast<index_t>(ahead.distance * ahead.share >> read_ahead::fraction_bits);
-  if (threadIdx.x == 0 && ahead.end > 0 && elements.count > 0 && later + elements.count + widest_access <= segments.elements) {
+  const index_t later =
+      elements.first + static_cast<index_t>(ahead.distance * ahead.share >> read_ahead::fraction_bits);
+  if (threadIdx.x == 0 && ahead.end > 0 && elements.count > 0 &&
+      later + elements.count + widest_access <= segments.elements) {
     ask_for_elements(ahead, static_cast<std::uint64_t>(later), static_cast<unsigned>(elements.count));
   }
+  elements.read(source, launch_memory<value>());
   ends.for_each_batch<8>([&](const auto& mine, int /*place*/) {
     const auto offsets = segments.offsets.fetch(mine);
     ARGAND_UNROLL
@@ -65,8 +70,7 @@ __device__ __forceinline__ void reduce_tile_of_segments(const ragged<Offsets>& s
       }
     }
   });
-  elements.read(source, launch_memory<value>());
-  __syncthreads();
+  await_tile();
 
   const int start = thread_index() * plan.run;
   const int held = larger(smaller(count - start, plan.run), 0);
@@ -75,18 +79,45 @@ __device__ __forceinline__ void reduce_tile_of_segments(const ragged<Offsets>& s
   for (int i = lane_index(); i < warp_index() * plan.run; i += warp_size) {
     in_earlier_warps += __popc(marks.words[i]);
   }
+  __syncwarp();
   const int ended = static_cast<int>(merge_lanes(count_accumulator{}, in_earlier_warps, warp_size) +
-                                     scan_lanes(count_accumulator{}, index_t{__popc(own_marks)})) - __popc(own_marks);
-  const marked_run<value, true> run{launch_memory<value>() + start - ended, elements.first + start - ended, held, own_marks};
+                                     scan_lanes(count_accumulator{}, index_t{__popc(own_marks)})) -
+                    __popc(own_marks);
+  const marked_run<value, true> run{launch_memory<value>() + start - ended, elements.first + start - ended, held,
+                                    own_marks};
   const segmented<Accumulator, false> carrier{accumulator};
-  const auto before = before_run(carrier, tree, plan, 0, tile, run.state_by(carrier));
-  run.for_each_end(accumulator, before.open, [&](auto state, int number, index_t /*end*/) {
-    const index_t segment = first_segment + ended + number;
+  const tile_states<segmented<Accumulator, false>> states(carrier, run.state_by(carrier), run_tuning::warps);
+  const auto emit = [&](auto state, index_t segment) {
     if constexpr (uses_indices_v<Accumulator>) {
       accumulator.shift(state, -segments.template begin<device_side>(segment));
     }
     sink.template put<device_side>(segment, accumulator.finish(state));
+  };
+
+  // Only the tile's first segment goes on from earlier tiles. It is left until last, when they have posted.
+  const bool has_first = ended == 0 && own_marks != 0;
+  const bool looks_back = __any_sync(whole_warp, has_first ? 1 : 0) != 0 || (ends.count == 0 && warp_index() == 0);
+  const auto total = looks_back ? states.total() : carrier.identity();
+  if (looks_back) {
+    tree.post_tile(tile, total);
+  }
+  if (ends.count == 0 && !(looks_back && tree.has_node_to_post(tile))) {
+    return;
+  }
+  auto of_first = accumulator.identity();
+  run.for_each_end(accumulator, states.before().open, [&](const auto& state, int number, index_t /*end*/) {
+    if (ended + number == 0) {
+      of_first = state;
+    } else {
+      emit(state, first_segment + ended + number);
+    }
   });
+  if (looks_back) {
+    const auto carried = tree.before_tile(carrier, tile, total);
+    if (has_first) {
+      emit(accumulator.merge(carried.open, of_first), first_segment);
+    }
+  }
 }
 
 /// The slow way, for good segments among bad ones and for results that may need a second pass.

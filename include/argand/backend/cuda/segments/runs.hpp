@@ -2,6 +2,7 @@
 // elements, and a bit for each of them that marks a boundary.
 #pragma once
 
+#include <argand/backend/cuda/device/copy_async.hpp>
 #include <argand/backend/cuda/device/prefetch.hpp>
 #include <argand/backend/cuda/device/strided_slots.hpp>
 #include <argand/backend/cuda/scan/tile_tree.hpp>
@@ -11,7 +12,8 @@
 
 namespace argand::detail::gpu {
 
-template <class Accumulator, bool Counts> using segment_tree = tile_tree<typename segmented<Accumulator, Counts>::state>;
+template <class Accumulator, bool Counts>
+using segment_tree = tile_tree<typename segmented<Accumulator, Counts>::state>;
 
 /// Every thread calls it, once. It ends with a barrier.
 template <class State> __device__ __forceinline__ arrival take_tile(const tile_tree<State>& tree) {
@@ -22,6 +24,26 @@ template <class State> __device__ __forceinline__ arrival take_tile(const tile_t
   __syncthreads();
   return tile;
 }
+
+/// Every thread calls it, after it has begun to read its share.
+__device__ __forceinline__ void await_tile() {
+  __pipeline_commit();
+  __pipeline_wait_prior(0);
+  __syncthreads();
+}
+
+template <class T> __device__ __forceinline__ array_leaf<T> array_in(const array_leaf<T>& leaf) { return leaf; }
+template <int Before, class T>
+__device__ __forceinline__ array_leaf<T> array_in(const after_columns<Before, array_leaf<T>>& node) {
+  return node.source;
+}
+
+template <class Tree, class T> inline constexpr bool is_bare_array_v = false;
+template <class Element, class T>
+inline constexpr bool is_bare_array_v<array_leaf<Element>, T> =
+    has_same_bytes<Element, T>() && least_alignment<Element>() >= 4;
+template <int Before, class Source, class T>
+inline constexpr bool is_bare_array_v<after_columns<Before, Source>, T> = is_bare_array_v<Source, T>;
 
 /// `count` elements from `first` on, at which `threads` take turns. This one is number `own`.
 struct shared_span {
@@ -35,11 +57,36 @@ struct shared_span {
     const int bits = __ffs(threads) - 1;
     ARGAND_ROLLED
     for (int done = 0; done < count; done += Batch * threads) {
-      visit(spaced_slots<device_side, Batch>{first + done + own, threads, (count - done - own + threads - 1) >> bits}, done + own);
+      visit(spaced_slots<device_side, Batch>{first + done + own, threads, (count - done - own + threads - 1) >> bits},
+            done + own);
     }
   }
 
+  /// The elements are there after `await_tile`.
   template <class Source, class T> __device__ __forceinline__ void read(const Source& source, T* staged) const {
+    read(source, staged, 0);
+  }
+
+  /// A bare array needs no registers, so all its loads are on their way at once.
+  template <class Tree, int Columns, class T, enable_if_t<is_bare_array_v<Tree, T>, int> = 0>
+  __device__ __forceinline__ void read(const as_range<Tree, Columns>& source, T* staged, int /*preferred*/) const {
+    constexpr index_t size = sizeof(T);
+    const index_t stride = source.along.strides.of[Tree::columns - 1] * size;
+    const char* const bytes = array_in(source.tree).bytes;
+    with_element_access<value_t<Tree>>(bytes, [&](auto width) {
+      const char* from = bytes + source.start.of[Tree::columns - 1] * size + (first + own) * stride;
+#pragma unroll 4
+      for (int place = own; place < count; place += threads, from += threads * stride) {
+        ARGAND_UNROLL
+        for (int byte = 0; byte < size; byte += width.value) {
+          copy_async<width.value>(reinterpret<char*>(staged + place) + byte, from + byte);
+        }
+      }
+    });
+  }
+
+  template <class Source, class T>
+  __device__ __forceinline__ void read(const Source& source, T* staged, long /*otherwise*/) const {
     for_each_batch<run_tuning::batch(larger(+Source::widest, int{sizeof(T)}))>([&](const auto& mine, int place) {
       const auto values = source.fetch(mine);
       ARGAND_UNROLL
@@ -51,7 +98,8 @@ struct shared_span {
     });
   }
 
-  template <class Result, class Sink, class T> __device__ __forceinline__ void write(const T* staged, const Sink& sink) const {
+  template <class Result, class Sink, class T>
+  __device__ __forceinline__ void write(const T* staged, const Sink& sink) const {
     for_each_batch<4>([&](const auto& mine, int place) {
       sink.store(mine, [&](int k) { return convert<Result>(staged[place + k * threads]); });
     });
@@ -78,7 +126,8 @@ struct tile_marks {
   }
 
   [[nodiscard]] __device__ __forceinline__ unsigned of_run(int start, int held) const {
-    return __funnelshift_r(words[start / warp_size], words[start / warp_size + 1], static_cast<unsigned>(start)) & ((1U << held) - 1);
+    return __funnelshift_r(words[start / warp_size], words[start / warp_size + 1], static_cast<unsigned>(start)) &
+           ((1U << held) - 1);
   }
 };
 
@@ -129,40 +178,77 @@ template <class T, bool Markers> struct marked_run {
 private:
   template <int Batch, class Accumulator, class State>
   __device__ __forceinline__ void add(const Accumulator& accumulator, State& state, int element, int most) const {
-    accumulator.add(state, spaced_slots<device_side, Batch>{first + element, 1, most}, [&](int k) { return values[element + k]; });
+    accumulator.add(state, spaced_slots<device_side, Batch>{first + element, 1, most},
+                    [&](int k) { return values[element + k]; });
   }
+};
+
+/// The states of a tile's runs. Every thread makes one, and the constructor has a barrier.
+template <class Segments> class tile_states {
+  using state = typename Segments::state;
+
+public:
+  /// `warps_each` neighbouring warps share a line.
+  __device__ __forceinline__ tile_states(const Segments& segments, const state& of_run, int warps_each)
+      : segments_(segments), warps_each_(warps_each) {
+    __syncwarp(); // Shuffles among lanes that have parted are slow.
+    through_lane_ = scan_lanes(segments, of_run);
+    if (lane_index() == warp_size - 1) {
+      of_warp(warp_index()) = through_lane_;
+    }
+    __syncthreads();
+  }
+
+  [[nodiscard]] __device__ __forceinline__ int first_warp() const { return warp_index() & -warps_each_; }
+
+  /// Of this warp's line, in lane 0.
+  [[nodiscard]] __device__ __forceinline__ state total() const { return of_first(warps_each_); }
+
+  /// Of the runs before this thread's, within the tile.
+  [[nodiscard]] __device__ __forceinline__ state before() const {
+    const state earlier_warps = from_lane(of_first(warp_index() - first_warp()), 0);
+    const state in_warp = from_lane(through_lane_, lane_index() - 1);
+    return lane_index() > 0 ? segments_.merge(earlier_warps, in_warp) : earlier_warps;
+  }
+
+private:
+  static __device__ __forceinline__ state& of_warp(int warp) {
+    __shared__ shared_array<state, run_tuning::warps> states;
+    return states[warp];
+  }
+
+  [[nodiscard]] __device__ __forceinline__ state of_first(int warps) const {
+    return merge_lanes(segments_, lane_index() < warps ? of_warp(first_warp() + lane_index()) : segments_.identity(),
+                       warps);
+  }
+
+  const Segments& segments_;
+  int warps_each_;
+  state through_lane_;
 };
 
 /// The state before this thread's run, given that of the run. Every thread calls it, once. `tile` counts along the
 /// lines of its strip.
 template <class Segments, class State>
-__device__ __forceinline__ State before_run(const Segments& segments, const tile_tree<State>& tree, const run_plan& plan,
-                                            index_t strip, const arrival& tile, const State& own) {
-  __shared__ shared_array<State, run_tuning::warps> of_warp;
+__device__ __forceinline__ State before_run(const Segments& segments, const tile_tree<State>& trees,
+                                            const run_plan& plan, index_t strip, const arrival& tile,
+                                            const State& own) {
   __shared__ shared_array<State, run_tuning::warps> before_line;
   const int warps_each = run_tuning::warps >> plan.width_bits;
-  const int first_warp = warp_index() & -warps_each;
-  const State through_lane = scan_lanes(segments, own);
-  if (lane_index() == warp_size - 1) {
-    of_warp[warp_index()] = through_lane;
-  }
-  __syncthreads();
-  const auto of_first = [&](int warps) {
-    return merge_lanes(segments, lane_index() < warps ? of_warp[first_warp + lane_index()] : segments.identity(), warps);
-  };
-  State before = segments.identity();
-  if (warp_index() == first_warp) {
-    const State carried = tree.before_tile(segments, (strip << plan.width_bits) + first_warp / warps_each, tile, of_first(warps_each));
+  const tile_states<Segments> states(segments, own, warps_each);
+  if (warp_index() == states.first_warp()) {
+    const auto tree = trees.of_line((strip << plan.width_bits) + warp_index() / warps_each);
+    const State total = states.total();
+    tree.post_tile(tile, total);
+    const State carried = tree.before_tile(segments, tile, total);
     if (lane_index() == 0) {
-      before_line[first_warp] = carried;
+      before_line[warp_index()] = carried;
     }
-  } else {
-    before = from_lane(of_first(warp_index() - first_warp), 0);
+    __syncwarp();
   }
-  const State in_warp = from_lane(through_lane, lane_index() - 1);
-  before = lane_index() > 0 ? segments.merge(before, in_warp) : before;
+  const State in_tile = states.before();
   __syncthreads();
-  return segments.merge(before_line[first_warp], before);
+  return segments.merge(before_line[states.first_warp()], in_tile);
 }
 
 template <class T> grid grid_for(const run_plan& plan) {

@@ -16,7 +16,8 @@ template <int Columns> struct periodic_lines {
     return any.at(starts.at(number));
   }
   static __device__ __forceinline__ void find_heads(const shared_span& /*span*/, tile_marks& /*marks*/) {}
-  [[nodiscard]] __device__ __forceinline__ unsigned heads(const tile_marks& /*marks*/, index_t first, int start, int held) const {
+  [[nodiscard]] __device__ __forceinline__ unsigned heads(const tile_marks& /*marks*/, index_t first, int start,
+                                                          int held) const {
     const index_t past = (first + start) % period;
     unsigned bits = 0;
     for (index_t place = past == 0 ? 0 : period - past; place < held; place += period) {
@@ -30,8 +31,12 @@ template <class Changes> struct keyed_line {
   Changes changes;
 
   static __device__ __forceinline__ index_t count() { return 1; }
-  template <class Range> static __device__ __forceinline__ Range line(const Range& only, index_t /*number*/) { return only; }
-  __device__ __forceinline__ void find_heads(const shared_span& span, tile_marks& marks) const { marks.read(span, changes); }
+  template <class Range> static __device__ __forceinline__ Range line(const Range& only, index_t /*number*/) {
+    return only;
+  }
+  __device__ __forceinline__ void find_heads(const shared_span& span, tile_marks& marks) const {
+    marks.read(span, changes);
+  }
   static __device__ __forceinline__ unsigned heads(const tile_marks& marks, index_t /*first*/, int start, int held) {
     return marks.of_run(start, held);
   }
@@ -51,7 +56,8 @@ __global__ void ARGAND_RESIDENT_BOUNDS(run_tuning::threads, run_tuning::resident
   const index_t first = index_t{tile.order} * plan.length();
   const auto count_in = [&](int line) {
     return (index_t{strip} << plan.width_bits) + line < lines.count()
-               ? static_cast<int>(smaller(source.along.extent - first, index_t{plan.length()})) : 0;
+               ? static_cast<int>(smaller(source.along.extent - first, index_t{plan.length()}))
+               : 0;
   };
 
   // Neighbouring threads move neighbouring lines, and scan neighbouring runs.
@@ -62,7 +68,7 @@ __global__ void ARGAND_RESIDENT_BOUNDS(run_tuning::threads, run_tuning::resident
   span.read(lines.line(source, number), staged);
   lines.find_heads(span, marks);
   ask_for(ahead);
-  __syncthreads();
+  await_tile();
 
   const int scanned = thread_index() / plan.threads_each();
   const int start = (thread_index() & (plan.threads_each() - 1)) * plan.run;
@@ -97,7 +103,8 @@ void scan_runs(const stream& on, const Lines& lines, const run_plan& plan, const
 /// A thread for each line.
 template <scan_kind Kind, int Columns, class Source, class Accumulator, class Sink>
 __global__ void __launch_bounds__(run_tuning::threads)
-    scan_lines_kernel(const ARGAND_GRID_CONSTANT index_space<Columns> starts, Source source, Accumulator accumulator, Sink sink) {
+    scan_lines_kernel(const ARGAND_GRID_CONSTANT index_space<Columns> starts, Source source, Accumulator accumulator,
+                      Sink sink) {
   await_earlier_kernels();
   const index_t line = index_t{blockIdx.x} * blockDim.x + threadIdx.x;
   if (line >= starts.size) {
@@ -105,20 +112,21 @@ __global__ void __launch_bounds__(run_tuning::threads)
   }
   source.start = sink.start = starts.at(line);
   auto state = accumulator.initial();
-  constexpr int batch = 8;
+  constexpr int batch = run_tuning::batch(larger(+Source::widest, +Sink::widest));
   ARGAND_ROLLED
   for (index_t first = 0; first < source.along.extent; first += batch) {
-    const spaced_slots<device_side, batch> mine{first, 1, static_cast<int>(smaller(source.along.extent - first, index_t{batch}))};
+    const spaced_slots<device_side, batch> mine{first, 1,
+                                                static_cast<int>(smaller(source.along.extent - first, index_t{batch}))};
     const auto values = source.fetch(mine);
     sink.store(mine, evaluate<typename finished_type<Accumulator>::type>(mine, [&](int k) {
-      return scan_one<Kind>(accumulator, state, convert<typename Accumulator::value_type>(values(k)));
-    }));
+                 return scan_one<Kind>(accumulator, state, convert<typename Accumulator::value_type>(values(k)));
+               }));
   }
 }
 
 template <scan_kind Kind, int Columns, class Source, class Accumulator, class Sink>
-void scan_axis(const stream& on, const axis_domain<Columns>& shape, const Source& source, const Accumulator& accumulator,
-               const Sink& sink) {
+void scan_axis(const stream& on, const axis_domain<Columns>& shape, const Source& source,
+               const Accumulator& accumulator, const Sink& sink) {
   const auto all = scan_lines<Columns>::of(shape);
   const index_space<Columns> starts(all.lines);
   const as_range<Source, Columns> read{{}, source, {}, all.along};
@@ -133,16 +141,19 @@ void scan_axis(const stream& on, const axis_domain<Columns>& shape, const Source
   const auto plan = run_plan::of(all.along.extent, starts.size, shape.interleaved(), value_bytes);
   read_ahead ahead;
   if (starts.size == shape.interleaved() && starts.size * plan.length() * value_bytes <= run_tuning::ahead.ahead / 2) {
-    ahead = read_ahead::along(shape.whole(), uses_in(shape.kept, source), shape.leading, plan.tiles(), run_tuning::ahead);
+    ahead =
+        read_ahead::along(shape.whole(), uses_in(shape.kept, source), shape.leading, plan.tiles(), run_tuning::ahead);
   }
   scan_runs<Kind>(on, periodic_lines<Columns>{starts, all.period}, plan, read, accumulator, written, ahead);
 }
 
 template <scan_kind Kind, class Changes, class Source, class Accumulator, class Sink>
-void scan_by_key(const stream& on, const Changes& changes, const Source& source, const Accumulator& accumulator, const Sink& sink) {
+void scan_by_key(const stream& on, const Changes& changes, const Source& source, const Accumulator& accumulator,
+                 const Sink& sink) {
   const index_t n = source.along.extent;
   const auto plan = run_plan::of(n, 1, 1, sizeof(typename Accumulator::value_type));
-  scan_runs<Kind>(on, keyed_line<Changes>{changes}, plan, source, accumulator, sink, ahead_in(plan.tiles(), n, source, changes.keys));
+  scan_runs<Kind>(on, keyed_line<Changes>{changes}, plan, source, accumulator, sink,
+                  ahead_in(plan.tiles(), n, source, changes.keys));
 }
 
 } // namespace argand::detail::gpu
