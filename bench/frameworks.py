@@ -20,6 +20,7 @@ Shape = tuple[int, ...]
 FAMILIES = ("axes", "broadcasts")
 VIEWS = ("fftshift", "roll", "windowed_product", "plus_transpose", "permute")
 REDUCERS = ("block_sums", "coherence", "mean_variance", "marginal")
+SCANS = ("scan_rows", "scan_columns")
 MOST_AXES = 12
 LEAST_ELEMENTS = 10**7
 """On fewer, a framework's time is that of Python."""
@@ -106,6 +107,8 @@ def work_for(peer: Framework, op: str, shapes: list[Shape]) -> tuple[Callable[..
         ),
         "mean_variance": (lambda x: (x.mean(axes), x.var(axes)), [first]),
         "marginal": (lambda x: (x.real**2 + x.imag**2).sum(axes), [first]),
+        "scan_rows": (lambda x: x.cumsum(1), [first]),
+        "scan_columns": (lambda x: x.cumsum(1), [first]),
         "multiply_by_row": (lambda x, y: x * y, [first, (1, first[1])]),
         "multiply_by_column": (lambda x, y: x * y, [first, (first[0], 1)]),
         "crop": (lambda x: peer.contiguous(x[:, 1:-1]), [first]),
@@ -163,7 +166,7 @@ def times_of(
 
 def has_peers(key: Key) -> bool:
     op, *patterns = key.op.split()
-    is_known = key.family in FAMILIES or (op in VIEWS + REDUCERS and patterns[0].count("x") < MOST_AXES)
+    is_known = key.family in FAMILIES or (op in VIEWS + REDUCERS + SCANS and patterns[0].count("x") < MOST_AXES)
     return is_known and key.n >= LEAST_ELEMENTS and key.way == "waiting"
 
 

@@ -21,6 +21,12 @@ bool take_logs(const cuComplex* in, int n, cuComplex* out) {
   return root.x > 0 && turn.y > 0 && argand::nrm2(thrust::device, out, out + n) == 0;
 }
 
+void sum_areas(const cuComplex* image, cuComplex* sums, int rows, int cols) {
+  const auto table = argand::view(sums, rows, cols);
+  argand::inclusive_scan_axis(thrust::device, argand::view(image, rows, cols), 0, table);
+  argand::inclusive_scan_axis(thrust::device, table, 1, table);
+}
+
 float correlate(const cuComplex* first, const cuComplex* second, const float* taper, cuComplex* shifted, int rows,
                 int cols) {
   const auto a = argand::view(first, rows, cols);
@@ -43,7 +49,8 @@ int main() {
     argand::fill(thrust::device, ones, out, 1);
     const bool logs_are_zero = take_logs(ones, 64, out);
     const bool are_alike = correlate(ones, ones, &ones->x, out, 4, 16) == 0 && example::download(out, 1)[0] == 1;
-    add_up<<<1, 64>>>(ones, out);
-    return logs_are_zero && are_alike && example::download(out, 1)[0] == 1 + 128;
+    sum_areas(ones, out, 4, 16);
+    add_up<<<1, 64>>>(ones, out + 63);
+    return logs_are_zero && are_alike && example::download(out, 64)[63] == 64 + 128;
   });
 }

@@ -1,5 +1,5 @@
 // Reductions along the middle axis of outer x length x inner. frameworks.py adds peers to them by name.
-#include <rows/segments.hpp>
+#include <rows/cub_rows.hpp>
 #include <rows/vector_rows.hpp>
 
 #include <thrust/fill.h>

@@ -1,7 +1,7 @@
 // Sums over any set of axes, as a user of Thrust and CUB would write them.
 #pragma once
 
-#include <rows/segments.hpp>
+#include <rows/cub_rows.hpp>
 
 #include <thrust/for_each.h>
 #include <thrust/iterator/tabulate_output_iterator.h>

@@ -108,7 +108,7 @@ TEST_ON_ALL_SYSTEMS("repeated axes, axes out of range and a wrong output throw, 
   CHECK_REFUSED(sum({0, 0}, {3, 4}), "axis 0 is listed twice");
   CHECK_REFUSED(sum({0, 3}, {3}), "axis 3 is not an axis of the shape (2, 3, 4)");
   CHECK_REFUSED(sum({-1}, {2, 3}), "axis -1 is not an axis");
-  for (const index_list& shape : {index_list{4}, {1, 3}, {2, 3, 1}, {}, {1, 1, 3, 1}}) {
+  for (const index_list& shape : std::vector<index_list>{{4}, {1, 3}, {2, 3, 1}, {}, {1, 1, 3, 1}}) {
     CHECK_REFUSED(sum({2, 0}, shape), "which is not (2, 3, 4) without the axes {0, 2}");
   }
   CHECK_REFUSED(argand::reduce_axis(policy, view(x.begin(), 2, 3, 4), argand::axes{0, 2}, view(x.begin() + 21, 3)),

@@ -30,10 +30,10 @@ template <class System, class R> void check_all_data() {
   using Z = std::complex<R>;
   const test::exponents all = test::whole_range<R>;
   for (const test::exponents range :
-       {test::exponents{-2, 2}, all, {all.least, all.least + 30}, {all.most - 2, all.most}}) {
+       std::vector<test::exponents>{{-2, 2}, all, {all.least, all.least + 30}, {all.most - 2, all.most}}) {
     CAPTURE(range.least, range.most);
     const auto values = test::spread_values<R>(3 * 40 * 101, range, 1);
-    for (const std::vector<size_t>& axes : {std::vector<size_t>{1}, {2}, {0, 2}, {0, 1}}) {
+    for (const std::vector<size_t>& axes : std::vector<std::vector<size_t>>{{1}, {2}, {0, 2}, {0, 1}}) {
       check_exact<System>(values, {3, 40, 101}, axes);
     }
     check_exact<System>(values, {300, 2}, {1});

@@ -61,7 +61,7 @@ TEST_ON_ALL_SYSTEMS("a variance in float is within 8 eps when the mean is a mill
 
   const auto all = test::model::counting({3, 331, 5, 211});
   for (const std::vector<size_t>& axes :
-       {std::vector<size_t>{0}, {1}, {3}, {0, 1}, {2, 3}, {1, 3}, {0, 2}, {0, 1, 3}}) {
+       std::vector<std::vector<size_t>>{{0}, {1}, {3}, {0, 1}, {2, 3}, {1, 3}, {0, 2}, {0, 1, 3}}) {
     CAPTURE(axes);
     const test::groups expected(all, axes);
     const test::array<TestType, c64> means(expected.size());
@@ -137,7 +137,7 @@ TEST_ON_ALL_SYSTEMS("a reducer of the caller's, an initial value and a last func
   };
   const auto [count, sum] = argand::reduce(policy, x.begin(), x.end(), both);
   CHECK(std::pair(count, sum) == reference(all.elements));
-  for (const std::vector<size_t>& axes : {std::vector<size_t>{0}, {1}, {0, 2}, {0, 1, 2}}) {
+  for (const std::vector<size_t>& axes : std::vector<std::vector<size_t>>{{0}, {1}, {0, 2}, {0, 1, 2}}) {
     const test::groups expected(all, axes);
     const test::array<TestType, int64_t> counts(expected.size());
     const test::array<TestType, float> sums(expected.size());

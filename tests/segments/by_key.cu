@@ -49,7 +49,7 @@ TEST_ON_ALL_SYSTEMS("keyed sums and scans are within 4 eps, however the lengths 
       REQUIRE(first_wrong(firsts.read(), [&](size_t i) {
                 test::reference_sum sum;
                 bool is_right = true;
-                for (auto place = static_cast<size_t>(cuts[i]); place < static_cast<size_t>(cuts[i + 1]); ++place) {
+                for (auto place = static_cast<size_t>(cuts[i]); place < static_cast<size_t>(cuts[i + 1]); place += 1) {
                   sum.add(widen(values[place]));
                   is_right = is_right && sum.error_of(running[place]) <= 4;
                 }

@@ -38,16 +38,16 @@ template <class System, class Z> void check_in_place(const index_list& shape) {
 TEST_ON_ALL_SYSTEMS("scans of rows, columns and a middle axis are within 4 eps in place, whatever the alignment") {
   TestType::policy();
   const int64_t n = TestType::is_device ? 2500000 : 60000;
-  for (const index_list& shape : {index_list{n / 8, 8, 1},
-                                  {n / 100, 100, 1},
-                                  {2, n / 2, 1},
-                                  {1, n / 3, 3},
-                                  {1, n / 64, 64},
-                                  {1, n / 1001, 1001},
-                                  {7, n / 91, 13},
-                                  {n / 210, 3, 70},
-                                  {1, 1, 5},
-                                  {3, 0, 2}}) {
+  for (const index_list& shape : std::vector<index_list>{{n / 8, 8, 1},
+                                                         {n / 100, 100, 1},
+                                                         {2, n / 2, 1},
+                                                         {1, n / 3, 3},
+                                                         {1, n / 64, 64},
+                                                         {1, n / 1001, 1001},
+                                                         {7, n / 91, 13},
+                                                         {n / 210, 3, 70},
+                                                         {1, 1, 5},
+                                                         {3, 0, 2}}) {
     check_in_place<TestType, c64>(shape);
   }
   check_in_place<TestType, c128>({1, n / 5, 5});

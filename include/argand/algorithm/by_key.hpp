@@ -21,7 +21,7 @@ template <class Key, class Equal> auto own_equality(const Equal& equal) {
 template <class Backend, class Keys, class Equal>
 auto changes_in(Backend& backend, const Keys& keys, index_t n, const Equal& equal) {
   const auto own = detail::bind(backend, own_equality<value_t<Keys>>(equal));
-  return key_changes<as_range<Keys>, remove_cv_t<decltype(own)>>{{}, line_of(keys, n), own};
+  return key_changes<as_range<Keys>, remove_cv_t<decltype(own)>>{{}, line_of(keys, n), {own}};
 }
 
 /// Whether an array of one tree lies within n elements of an array of another, in the same allocation.
@@ -47,7 +47,7 @@ Output scan_keyed(Backend& backend, Keys first, Keys last, Values values, Output
     if (n > 0) {
       const auto sink = sink_of(out);
       const auto ready = prepared(backend, n, work.source, sink);
-      // A key is read again for the element after it, so keys that are the output are copied first.
+      // A key is read again for the element before it, so keys that are the output are copied first.
       auto keys = tree_of(first);
       std::vector<std::shared_ptr<char>> copies;
       detail::require_reachable(backend, keys, site_in(n));
@@ -121,7 +121,8 @@ private:
     if (Inputs::hides_memory || Outputs::hides_memory || may_meet_within(backend, n, inputs, outputs) ||
         may_meet_within(backend, n, get<0>(outputs.children), get<1>(outputs.children))) {
       detail::require_reachable(backend, inputs, site_in(n));
-      checked += backend.reduce(n, changes_in(backend, get<0>(inputs.children), n, equal), sum_accumulator<index_t>{});
+      checked +=
+          backend.reduce(n - 1, changes_in(backend, get<0>(inputs.children), n, equal), sum_accumulator<index_t>{});
     }
     const auto ready = prepared(backend, inputs, site_in(n), outputs, site_in(checked), false);
     return backend.reduce_by_key(changes_in(backend, get<0>(ready.source.children), n, equal),

@@ -11,9 +11,6 @@ struct box_tuning {
   static constexpr index_t own_row = 64;     ///< Bytes, within which a thread may have sectors to itself.
   static constexpr index_t heavy_share = 16; ///< Elements for each thread, which count for more than whole sectors do.
   static constexpr int least_resident = 2;   ///< Blocks on a multiprocessor.
-  /// Teams lie across this many neighbouring threads. Spread over several warps, they merge in shared memory, and whole
-  /// warps then finish their results.
-  static constexpr index_t spread(bool is_heavy) { return is_heavy ? axis_tuning::few_threads : warp_size; }
 
   static constexpr int batch(int array_bytes) { return array_bytes > 32 ? 4 : 8; }
 };
@@ -125,26 +122,26 @@ public:
 
   [[nodiscard]] bool are_full() const { return best_.boxes * Count == shape_.reduced.size(); }
 
-  /// The sizes of a single axis that teams would share in the same way. Neighbouring threads take the boxes that lie
+  /// The sizes of a single axis that teams would share in the same way. A warp takes the 32 boxes that lie
   /// closest together, whether they belong to one result or to several.
   [[nodiscard]] axis_sizes sizes(bool is_costly, index_t state_bytes) const {
-    const bool is_heavy = axis_tuning::is_heavy(is_costly, state_bytes);
-    const index_t spread = box_tuning::spread(is_heavy);
     index_t results = 1;
     index_t members = 1;
     const auto* kept = shape_.kept.begin();
     const auto* corner = corners_.begin();
-    while (results * members < spread && (kept != shape_.kept.end() || corner != corners_.end())) {
-      const index_t room = divide_up(spread, results * members);
+    while (results * members < warp_size && (kept != shape_.kept.end() || corner != corners_.end())) {
+      const index_t room = divide_up(index_t{warp_size}, results * members);
       if (corner != corners_.end() &&
           (kept == shape_.kept.end() || !kept->template widened<Columns + 1>().is_faster(*corner, shape_.leading))) {
         members *= smaller(corner++->extent, room);
       } else {
-        results *= members == 1 ? kept->extent : smaller(kept->extent, index_t{power_of_two_covering(room, spread)});
+        results *= members == 1 ? kept->extent : smaller(kept->extent, index_t{power_of_two_covering(room, warp_size)});
         ++kept;
       }
     }
-    members = is_heavy ? smaller(members, shape_.reduced.size() / box_tuning::heavy_share) : members;
+    if (axis_tuning::is_heavy(is_costly, state_bytes)) {
+      members = smaller(members, larger(members * Count, shape_.reduced.size()) / box_tuning::heavy_share);
+    }
     return {
         shape_.kept.size(), best_.boxes * axis_tuning::batch, results, element_bytes_, is_costly, state_bytes, members};
   }

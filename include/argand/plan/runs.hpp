@@ -12,7 +12,7 @@ struct run_tuning {
   static constexpr int warps = threads / warp_size;
   static constexpr int residents = 3;    ///< Blocks on a multiprocessor.
   static constexpr int run_bytes = 240;  ///< A tile then fits the 64 KB of shared memory that every GPU has.
-  static constexpr int longest_run = 31; ///< Its heads are the bits of one word.
+  static constexpr int longest_run = 31; ///< Its marks are the bits of one word.
   static constexpr int piece = 64;       ///< Bytes of neighbouring lines in a tile.
   static constexpr index_t tiles_to_fill_gpu = 64;
   static constexpr index_t lines_to_fill_gpu = 64 << 10;
@@ -60,7 +60,7 @@ template <int Columns> struct scan_lines {
   /// Axes that follow each other in memory make one line, unless there are enough for threads to take them side by
   /// side.
   static scan_lines of(const axis_domain<Columns>& shape) {
-    const scan_lines alone{shape.kept, shape.axis(), shape.axis().extent, false};
+    scan_lines alone{shape.kept, shape.axis(), shape.axis().extent, false};
     if (shape.interleaved() >= warp_size && shape.kept.size() >= run_tuning::lines_to_fill_gpu) {
       return alone;
     }

@@ -5,12 +5,12 @@
 
 namespace argand::detail {
 
-/// A *head* is where a segment begins. Unless it `Counts` them, a state only tells whether it has one.
+/// Unless it `Counts` the ends of segments, a state only tells whether it has one.
 template <class Accumulator, bool Counts> struct segmented {
   static constexpr bool forgets = !Counts;
   struct state {
-    typename Accumulator::state open; ///< Of the elements from the last head on.
-    conditional_t<Counts, index_t, int> heads;
+    typename Accumulator::state open; ///< Of the elements after the last end.
+    conditional_t<Counts, index_t, int> ends;
   };
   const Accumulator& inner;
 
@@ -21,9 +21,9 @@ template <class Accumulator, bool Counts> struct segmented {
   ARGAND_CALLS_EITHER_SIDE
   [[nodiscard]] ARGAND_INLINE state merge(const state& a, const state& b) const {
     const auto joined = inner.merge(a.open, b.open); // Even if it is not needed, so that lanes stay together.
-    return {b.heads != 0 ? b.open : joined, Counts ? a.heads + b.heads : a.heads | b.heads};
+    return {b.ends != 0 ? b.open : joined, Counts ? a.ends + b.ends : a.ends | b.ends};
   }
-  static ARGAND_INLINE bool hides_earlier(const state& later) { return later.heads != 0; }
+  static ARGAND_INLINE bool hides_earlier(const state& later) { return later.ends != 0; }
 };
 
 } // namespace argand::detail

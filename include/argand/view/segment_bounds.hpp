@@ -5,37 +5,29 @@
 
 namespace argand::detail {
 
-/// A source that says whether each key differs from the one before it. The first does not.
-template <class Keys, class Equal> struct key_changes : facts<0, Keys::widest> {
-  using value_type = bool;
-  Keys keys;
+template <class Equal> struct differing {
   Equal are_equal;
 
   ARGAND_CALLS_EITHER_SIDE
-  template <int Column = 0, class Slots> ARGAND_INLINE batch<bool, Slots::count> fetch(const Slots& slots) const {
+  template <class Key> ARGAND_INLINE bool operator()(const Key& a, const Key& b) const { return !are_equal(a, b); }
+};
+
+/// A source that says of each key but the last whether the next one differs.
+template <class Keys, class Equal> struct key_changes : facts<0, Keys::widest> {
+  using value_type = bool;
+  Keys keys;
+  differing<Equal> differ;
+
+  ARGAND_CALLS_EITHER_SIDE
+  template <int Column = 0, class Slots> ARGAND_INLINE auto fetch(const Slots& slots) const {
+    const Keys next = keys.from(1);
     const auto own = keys.fetch(slots);
-    const auto earlier = keys.fetch(one_before<Slots>{slots});
-    return evaluate<bool>(slots, differing<decltype(own), decltype(earlier), Slots>{are_equal, own, earlier, slots});
+    const auto later = next.fetch(slots);
+    return evaluate<bool>(
+        slots, applied_values<typename Slots::side, differing<Equal>, std::index_sequence<0, 1>,
+                              remove_cv_t<decltype(own)>, remove_cv_t<decltype(later)>>{differ, {own, later}});
   }
   template <class... Unused> static void visit_leaves(const Unused&... /*checked already*/) {}
-
-private:
-  template <class Slots> struct one_before {
-    using side = typename Slots::side;
-    static constexpr int count = Slots::count;
-    const Slots& slots;
-    [[nodiscard]] ARGAND_INLINE bool holds(int k) const { return slots.holds(k) && slots.index(k) > 0; }
-    [[nodiscard]] ARGAND_INLINE index_t index(int k) const { return slots.index(k) - 1; }
-  };
-
-  template <class Own, class Earlier, class Slots> struct differing {
-    const Equal& are_equal;
-    const Own& own;
-    const Earlier& earlier;
-    const Slots& slots;
-    ARGAND_CALLS_EITHER_SIDE
-    ARGAND_INLINE bool operator()(int k) const { return slots.index(k) > 0 && !are_equal(earlier(k), own(k)); }
-  };
 };
 
 /// Gives 1 for offsets that fall, or that leave the input. As unsigned, a negative one does too.

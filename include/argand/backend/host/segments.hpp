@@ -52,7 +52,7 @@ void scan_axis(Policy& policy, const axis_domain<Columns>& shape, const Source& 
 template <class Changes, class Visit> void for_each_keyed_segment(index_t n, const Changes& changes, Visit visit) {
   index_t begin = 0;
   for (index_t i = 1; i <= n; ++i) {
-    if (i == n || changes.fetch(slots<1, true>{i})(0)) {
+    if (i == n || changes.fetch(slots<1, true>{i - 1})(0)) {
       visit(begin, i - begin);
       begin = i;
     }

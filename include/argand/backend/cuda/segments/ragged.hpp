@@ -34,7 +34,7 @@ __device__ __forceinline__ void reduce_tile_of_segments(const ragged<Offsets>& s
   __shared__ index_t markers[2]; // Before the tile, and before the next.
   const index_t base = segments.template begin<device_side>(0);
   const index_t places = segments.template begin<device_side>(segments.count) - base + segments.count;
-  marks.words[threadIdx.x] = 0;
+  marks.clear();
   const arrival tile = take_tile(tree);
   const index_t first = index_t{tile.order} * plan.length();
   if (first >= places) {
@@ -88,9 +88,7 @@ __device__ __forceinline__ void reduce_tile_of_segments(const ragged<Offsets>& s
   const segmented<Accumulator, false> carrier{accumulator};
   const tile_states<segmented<Accumulator, false>> states(carrier, run.state_by(carrier), run_tuning::warps);
   const auto emit = [&](auto state, index_t segment) {
-    if constexpr (uses_indices_v<Accumulator>) {
-      accumulator.shift(state, -segments.template begin<device_side>(segment));
-    }
+    shift_indices(accumulator, state, uses_indices_v<Accumulator> ? -segments.template begin<device_side>(segment) : 0);
     sink.template put<device_side>(segment, accumulator.finish(state));
   };
 

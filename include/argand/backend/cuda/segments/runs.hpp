@@ -111,16 +111,23 @@ struct tile_marks {
   static constexpr int size = run_tuning::threads;
   unsigned words[size];
 
-  /// Every thread calls it. Those past the span's end are 0 up to a whole word.
-  template <class Flags> __device__ __forceinline__ void read(const shared_span& span, const Flags& flags) {
-    span.for_each_batch<8>([&](const auto& mine, int place) {
-      const auto values = flags.fetch(mine);
+  /// Every thread calls it, before a barrier.
+  __device__ __forceinline__ void clear() { words[threadIdx.x] = 0; }
+
+  /// Marks the changes of key. Every thread calls it, once the marks are clear. The span's threads are the whole block.
+  template <class Changes> __device__ __forceinline__ void read(shared_span span, const Changes& changes) {
+    span.count = static_cast<int>(smaller(index_t{span.count}, changes.keys.along.extent - 1 - span.first));
+    constexpr int batch = run_tuning::batch(2 * Changes::widest);
+    span.for_each_batch<batch>([&](const auto& mine, int place) {
+      const auto values = changes.fetch(mine);
+      unsigned own = 0; // Lane k keeps the word of slot k.
       ARGAND_UNROLL
-      for (int k = 0; k < mine.count; ++k) {
+      for (int k = 0; k < batch; ++k) {
         const unsigned bits = __ballot_sync(whole_warp, mine.holds(k) && values(k) ? 1 : 0);
-        if (lane_index() == 0 && mine.holds(k)) {
-          words[(place + k * span.threads) / warp_size] = bits;
-        }
+        own = lane_index() == k ? bits : own;
+      }
+      if (own != 0) {
+        words[place / warp_size + lane_index() * run_tuning::warps] = own;
       }
     });
   }
@@ -131,9 +138,10 @@ struct tile_marks {
   }
 };
 
-/// One thread's run. With `Markers`, a mark is a place of its own that ends a segment. Otherwise it is on the element
-/// that begins one.
+/// One thread's run. With `Markers`, a mark is a place of its own that ends a segment. Otherwise it is on a segment's
+/// last element.
 template <class T, bool Markers> struct marked_run {
+  static constexpr int batch = 8;
   static constexpr int marker = Markers ? 1 : 0;
   const T* values;
   index_t first; ///< The index of the first element.
@@ -141,20 +149,21 @@ template <class T, bool Markers> struct marked_run {
   unsigned marks;
 
   /// The state of the last segment, as far as it is in this run.
-  template <class Segments> [[nodiscard]] __device__ __forceinline__ auto state_by(const Segments& segments) const {
-    const int heads = __popc(marks);
-    auto state = heads > 0 ? segments.initial() : segments.identity();
-    state.heads = heads;
-    const int open = heads > 0 ? warp_size - 1 - __clz(static_cast<int>(marks)) + marker : 0;
+  template <class Segments>
+  [[nodiscard]] __device__ __forceinline__ typename Segments::state state_by(const Segments& segments) const {
+    const int ends = __popc(marks);
+    auto state = ends > 0 ? segments.initial() : segments.identity();
+    state.ends = ends;
+    const int open = warp_size - __clz(static_cast<int>(marks));
     ARGAND_ROLLED
-    for (int place = open; place < held; place += 8) {
-      add<8>(segments.inner, state.open, place - marker * heads, held - place);
+    for (int place = open; place < held; place += batch) {
+      add<batch>(segments.inner, state.open, place - marker * ends, held - place);
     }
     return state;
   }
 
-  /// Calls `emit(state, number, end)` for each segment that ends in this run, where `end` is an element's index. The
-  /// first goes on from `state`.
+  /// Calls `emit(state, number, end)` for each segment that ends in this run, where `end` is the next element's index.
+  /// The first goes on from `state`.
   template <class Accumulator, class State, class Emit>
   __device__ __forceinline__ void for_each_end(const Accumulator& accumulator, State state, Emit emit) const {
     // One loop, so that lanes with short segments need not wait for those with long ones at each end.
@@ -162,11 +171,11 @@ template <class T, bool Markers> struct marked_run {
     int ended = 0;
     ARGAND_ROLLED
     for (unsigned rest = marks; rest != 0;) {
-      const int left = __ffs(static_cast<int>(rest)) - 1 - place;
-      add<4>(accumulator, state, place - marker * ended, left);
-      place += smaller(left, 4);
-      if (left <= 4) {
-        emit(state, ended, first + place - marker * ended);
+      const int left = __ffs(static_cast<int>(rest)) - marker - place;
+      add<batch>(accumulator, state, place - marker * ended, left);
+      place += smaller(left, +batch);
+      if (left <= batch) {
+        emit(state, ended, first + (place - marker * ended));
         state = accumulator.initial();
         place += marker;
         ended += 1;

@@ -1,12 +1,13 @@
 // Scans that start again: along an axis, or at each change of key.
 #pragma once
 
+#include <argand/backend/cuda/device/slots.hpp>
 #include <argand/backend/cuda/segments/runs.hpp>
 #include <argand/reducer/running.hpp>
 
 namespace argand::detail::gpu {
 
-/// The lines of a scan along an axis. Each has a head every `period` elements.
+/// The lines of a scan along an axis. A segment ends every `period` elements.
 template <int Columns> struct periodic_lines {
   index_space<Columns> starts;
   index_t period;
@@ -15,12 +16,11 @@ template <int Columns> struct periodic_lines {
   template <class Range> [[nodiscard]] __device__ __forceinline__ Range line(const Range& any, index_t number) const {
     return any.at(starts.at(number));
   }
-  static __device__ __forceinline__ void find_heads(const shared_span& /*span*/, tile_marks& /*marks*/) {}
-  [[nodiscard]] __device__ __forceinline__ unsigned heads(const tile_marks& /*marks*/, index_t first, int start,
-                                                          int held) const {
-    const index_t past = (first + start) % period;
+  static __device__ __forceinline__ void find_ends(const shared_span& /*span*/, tile_marks& /*marks*/) {}
+  [[nodiscard]] __device__ __forceinline__ unsigned ends(const tile_marks& /*marks*/, index_t first, int start,
+                                                         int held) const {
     unsigned bits = 0;
-    for (index_t place = past == 0 ? 0 : period - past; place < held; place += period) {
+    for (index_t place = period - 1 - (first + start) % period; place < held; place += period) {
       bits |= 1U << place;
     }
     return bits;
@@ -34,10 +34,10 @@ template <class Changes> struct keyed_line {
   template <class Range> static __device__ __forceinline__ Range line(const Range& only, index_t /*number*/) {
     return only;
   }
-  __device__ __forceinline__ void find_heads(const shared_span& span, tile_marks& marks) const {
+  __device__ __forceinline__ void find_ends(const shared_span& span, tile_marks& marks) const {
     marks.read(span, changes);
   }
-  static __device__ __forceinline__ unsigned heads(const tile_marks& marks, index_t /*first*/, int start, int held) {
+  static __device__ __forceinline__ unsigned ends(const tile_marks& marks, index_t /*first*/, int start, int held) {
     return marks.of_run(start, held);
   }
 };
@@ -50,6 +50,7 @@ __global__ void ARGAND_RESIDENT_BOUNDS(run_tuning::threads, run_tuning::resident
   await_earlier_kernels();
   using value = typename Accumulator::value_type;
   __shared__ tile_marks marks;
+  marks.clear();
   arrival tile = take_tile(tree);
   const unsigned strip = tile.order % static_cast<unsigned>(plan.strips);
   tile.order /= static_cast<unsigned>(plan.strips);
@@ -66,7 +67,7 @@ __global__ void ARGAND_RESIDENT_BOUNDS(run_tuning::threads, run_tuning::resident
   const shared_span span{first, count_in(moved), thread_index() >> plan.width_bits, plan.threads_each()};
   value* const staged = launch_memory<value>() + moved * plan.pitch();
   span.read(lines.line(source, number), staged);
-  lines.find_heads(span, marks);
+  lines.find_ends(span, marks);
   ask_for(ahead);
   await_tile();
 
@@ -74,14 +75,29 @@ __global__ void ARGAND_RESIDENT_BOUNDS(run_tuning::threads, run_tuning::resident
   const int start = (thread_index() & (plan.threads_each() - 1)) * plan.run;
   const int held = larger(smaller(count_in(scanned) - start, plan.run), 0);
   value* const run = launch_memory<value>() + scanned * plan.pitch() + start;
-  const unsigned heads = lines.heads(marks, first, start, held);
+  const unsigned ends = lines.ends(marks, first, start, held);
   const segmented<Accumulator, false> segments{accumulator};
-  const auto own = marked_run<value, false>{run, 0, held, heads}.state_by(segments);
+  const auto own = marked_run<value, false>{run, 0, held, ends}.state_by(segments);
   auto state = before_run(segments, tree, plan, strip, tile, own).open;
-#pragma unroll 4
-  for (int k = 0; k < held; ++k) {
-    state = (heads >> k & 1U) != 0 ? accumulator.initial() : state;
+  int k = 0;
+  if (__all_sync(whole_warp, ends == 0 ? 1 : 0) != 0) {
+    // Whole batches take half the instructions.
+    constexpr int step = 4;
+    ARGAND_ROLLED
+    for (; k + step <= held; k += step) {
+      const auto outputs = scan_batch<Kind>(
+          accumulator, state, slots<1, step, 1, fit::whole>{k}, [&](int i) { return run[k + i]; },
+          [&](const auto& total) { accumulator.add(state, lone_slot{}, total); });
+      ARGAND_UNROLL
+      for (int i = 0; i < step; ++i) {
+        run[k + i] = convert<value>(outputs(i));
+      }
+    }
+  }
+#pragma unroll 2
+  for (; k < held; ++k) {
     run[k] = convert<value>(scan_one<Kind>(accumulator, state, run[k]));
+    state = (ends >> k & 1U) != 0 ? accumulator.initial() : state;
   }
   __syncthreads();
   span.template write<typename finished_type<Accumulator>::type>(staged, lines.line(sink, number));
