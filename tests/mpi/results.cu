@@ -1,28 +1,20 @@
 #include "ranks.hpp"
 
+#include <support/affine.hpp>
+
 #include <numeric>
 
 namespace mpi = argand::mpi;
 namespace reducer = argand::reducer;
 using argand::exact;
 using std::int64_t;
+using test::affine;
 using test::bits_of;
 using test::is_same_on_all_ranks;
 using test::wide;
 using Z = std::complex<double>;
 
 namespace {
-
-/// x -> scale * x + shift, whose composition does not commute.
-struct affine {
-  unsigned scale;
-  unsigned shift;
-};
-struct then {
-  __host__ __device__ affine operator()(affine f, affine g) const {
-    return {g.scale * f.scale, g.scale * f.shift + g.shift};
-  }
-};
 
 struct by_imaginary_part {
   template <class T> __host__ __device__ bool operator()(const T& a, const T& b) const { return a.imag() < b.imag(); }
@@ -165,7 +157,7 @@ TEST_ON_ALL_SYSTEMS("a scan runs on from rank to rank, in order") {
       map = {static_cast<unsigned>(engine()) | 1U, static_cast<unsigned>(engine())};
     }
     std::vector<affine> composed(a.size());
-    std::partial_sum(maps.begin(), maps.end(), composed.begin(), then{});
+    std::partial_sum(maps.begin(), maps.end(), composed.begin(), test::composed{});
 
     for (const test::part mine : test::splits_of(n)) {
       CAPTURE(n, mine.begin, mine.end);
@@ -173,7 +165,7 @@ TEST_ON_ALL_SYSTEMS("a scan runs on from rank to rank, in order") {
       CHECK(mpi::exclusive_scan(MPI_COMM_WORLD, policy, x.begin(), x.end(), x.begin(), Z(1, 2)) == x.end());
       CHECK(test::first_wrong(x.read(), [&](std::size_t i) { return sums[mine.begin + i]; }) == -1);
       const test::array<TestType, affine> f(mine.of(maps));
-      mpi::inclusive_scan(MPI_COMM_WORLD, policy, f.begin(), f.end(), f.begin(), then{});
+      mpi::inclusive_scan(MPI_COMM_WORLD, policy, f.begin(), f.end(), f.begin(), test::composed{});
       CHECK(test::same_bits(f.read(), mine.of(composed)));
     }
   }

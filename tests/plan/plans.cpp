@@ -2,6 +2,7 @@
 #include <argand/plan/axis.hpp>
 #include <argand/plan/boxes.hpp>
 #include <argand/plan/reduce.hpp>
+#include <argand/plan/runs.hpp>
 #include <argand/plan/tile_planner.hpp>
 #include <argand/plan/walk.hpp>
 
@@ -210,6 +211,19 @@ TEST_CASE("an axis plan fits a block, leaves no slice empty, and keeps its scrat
     REQUIRE((team.members & (team.members - 1)) == 0);
     REQUIRE((slices == 1 || (slices - 1) * axis_tuning::batch * team.members < sizes.length));
     REQUIRE((slices == 1 || 64 * slices * sizes.results <= std::max<index_t>(512 << 10, sizes.bytes() / 200)));
+  }
+}
+
+TEST_CASE("tiles of runs cover every line, and fit 64 KB of shared memory") {
+  for (index_t length = 1; length < index_t{1} << 34; length += length / 3 + 1) {
+    for (const index_t lines : {1, 3, 64, 100000}) {
+      for (const index_t bytes : {1, 4, 8, 16, 24, 128}) {
+        const auto plan = run_plan::of(length, lines, lines, bytes);
+        REQUIRE((plan.run % 2 == 1 && plan.run <= run_tuning::longest_run && plan.width() <= run_tuning::warps));
+        REQUIRE((plan.chunks == divide_up(length, index_t{plan.length()}) && plan.strips * plan.width() >= lines));
+        REQUIRE(bytes * plan.width() * plan.pitch() <= 61 << 10);
+      }
+    }
   }
 }
 

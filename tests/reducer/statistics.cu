@@ -147,3 +147,11 @@ TEST_ON_ALL_SYSTEMS("a reducer of the caller's, an initial value and a last func
     CHECK(first_wrong(sums.read(), [&](size_t i) { return widen(reference(expected.members[i]).second); }) == -1);
   }
 }
+
+TEST_CASE("a lambda may be written inside a reducer") {
+  const std::vector<int> x{2, 3, 4};
+  const auto [product, twice] = argand::reduce(x.begin(), x.end(),
+                                               reducer::each{reducer::fold{1, [](int a, int b) { return a * b; }},
+                                                             reducer::max{}.then([](int most) { return 2 * most; })});
+  CHECK((product == 24 && twice == 8));
+}

@@ -1,7 +1,8 @@
-// Ways to cut a range into segments, and an operator that does not commute.
+// Ways to cut a range into segments.
 #pragma once
 
 #include <reducer/groups.hpp>
+#include <support/affine.hpp>
 
 namespace test {
 
@@ -31,16 +32,6 @@ template <class System> index_list lengths_for() {
   return {1, 2, 255, 256, 257, 5000, 70001, System::is_device ? 2500000 : 100000};
 }
 
-/// x -> scale * x + shift.
-struct affine {
-  unsigned scale;
-  unsigned shift;
-};
-struct composed {
-  __host__ __device__ affine operator()(affine f, affine g) const {
-    return {g.scale * f.scale, g.scale * f.shift + g.shift};
-  }
-};
 inline affine affine_for(int64_t place) {
   return {static_cast<unsigned>(2 * place + 3), static_cast<unsigned>(place * place)};
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <argand/algorithm/standard_functors.hpp>
+#include <argand/view/applied.hpp>
 #include <argand/view/reindexed.hpp>
 
 namespace argand::detail {

@@ -38,8 +38,8 @@ struct axis_tuning {
   static constexpr shares heavy_from_memory{128, 32, 256, 256};
 
   /// Whether merging takes about as long as adding a batch does.
-  static constexpr ARGAND_HOST_DEVICE bool is_heavy(bool is_costly, index_t state_bytes) {
-    return is_costly && state_bytes >= 32;
+  static constexpr ARGAND_HOST_DEVICE bool is_heavy(bool is_costly, index_t state_bytes, index_t element_bytes) {
+    return is_costly && state_bytes >= 32 && state_bytes > 2 * element_bytes;
   }
   /// Heavy work has few threads, so each has more loads in flight.
   static constexpr ARGAND_HOST_DEVICE int heavy_batch(int array_bytes) { return array_bytes <= 8 ? 2 * batch : batch; }
@@ -55,7 +55,7 @@ struct axis_sizes {
   index_t least_members = 1; ///< With fewer, the lanes of a warp would not be neighbours in memory.
 
   [[nodiscard]] index_t bytes() const { return results * length * element_bytes; }
-  [[nodiscard]] bool is_heavy() const { return axis_tuning::is_heavy(is_costly, state_bytes); }
+  [[nodiscard]] bool is_heavy() const { return axis_tuning::is_heavy(is_costly, state_bytes, element_bytes); }
   [[nodiscard]] bool fits_cache() const { return bytes() <= cached_bytes; }
   [[nodiscard]] index_t results_in(index_t piece) const {
     return std::clamp<index_t>(piece / element_bytes, 1, warp_size);

@@ -139,7 +139,7 @@ public:
         ++kept;
       }
     }
-    if (axis_tuning::is_heavy(is_costly, state_bytes)) {
+    if (axis_tuning::is_heavy(is_costly, state_bytes, element_bytes_)) {
       members = smaller(members, larger(members * Count, shape_.reduced.size()) / box_tuning::heavy_share);
     }
     return {

@@ -10,10 +10,12 @@ namespace argand::reducer {
 
 template <class Reducer, class Function> struct followed_by;
 
+// Nothing that may hold a lambda is constexpr, or nvcc fails on one that is written in the call.
+
 /// Gives a reducer its `then`. One of the caller's own may derive from it too.
 template <class Reducer> struct base { // NOLINT(bugprone-crtp-constructor-accessibility): aggregates need it public.
   /// f of the result, in the same kernel.
-  template <class Function> [[nodiscard]] constexpr followed_by<Reducer, Function> then(Function f) const {
+  template <class Function> [[nodiscard]] followed_by<Reducer, Function> then(Function f) const {
     return {{}, static_cast<const Reducer&>(*this), f};
   }
 };
@@ -56,14 +58,14 @@ template <class Init, class Operator> struct fold : base<fold<Init, Operator>> {
   Init init;
   Operator op;
 
-  constexpr fold(Init start, Operator function) : init(start), op(function) {}
+  fold(Init start, Operator function) : init(start), op(function) {}
 };
 
 /// A tuple of results. Of tuples, reducer i takes field i. Of anything else, all take the same values.
 template <class... Reducers> struct each : base<each<Reducers...>> {
   detail::members<Reducers...> reducers;
 
-  constexpr explicit each(Reducers... all) : reducers{{all}...} {}
+  explicit each(Reducers... all) : reducers{{all}...} {}
 };
 
 } // namespace argand::reducer

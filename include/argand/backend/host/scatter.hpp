@@ -2,6 +2,7 @@
 #pragma once
 
 #include <argand/backend/host/bin_sums.hpp>
+#include <argand/reducer/sum.hpp>
 
 #include <utility>
 

@@ -55,7 +55,8 @@ __global__ void __launch_bounds__(axis_tuning::most_threads)
   await_earlier_kernels();
   ask_for(ahead);
   constexpr int batch = axis_tuning::batch;
-  constexpr bool is_heavy = axis_tuning::is_heavy(is_costly_v<Accumulator>, sizeof(typename Accumulator::state));
+  constexpr bool is_heavy =
+      axis_tuning::is_heavy(is_costly_v<Accumulator>, sizeof(typename Accumulator::state), Source::widest);
   constexpr int turn = is_heavy ? axis_tuning::heavy_batch(Source::array_bytes) : batch;
   __shared__ arrival of_block;
   const auto share = slices.take(of_block);
