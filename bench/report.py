@@ -90,7 +90,9 @@ def line_name(row: Row) -> str:
         return row.op.partition(" through ")[2]
     if row.family == "math":
         return "all functions"
-    return row.op.split()[0] if row.family == "scatters" else row.work
+    if row.family == "exact":
+        return "whole range" if "whole" in row.op else "six decades"
+    return row.op.split()[0] if row.family in ("scatters", "segments") else row.work
 
 
 def family_table(rows: list[Row], launch: float) -> str:
@@ -99,7 +101,7 @@ def family_table(rows: list[Row], launch: float) -> str:
         large = [row for row in group if row.over_floor is not None and row.way == WAYS[0]]
         return [
             name,
-            span((row.microseconds - launch for row in small if row.way == WAYS[0]), ".0f"),
+            span((round(row.microseconds - launch) for row in small if row.way == WAYS[0]), ".0f"),
             *(span(row.speed for row in small if row.way == way) for way in WAYS),
             span(row.speed for row in large),
             span(row.over_floor or 0 for row in large),
