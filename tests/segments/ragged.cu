@@ -100,25 +100,21 @@ TEST_CASE("segments and scans along an axis replay in a graph") {
   const test::array<test::device, c64> running(rows * length);
   const test::array<test::device, c64> out(rows);
   const test::array<test::device, std::uint64_t> rejected(std::vector<std::uint64_t>{0});
-  const auto policy = thrust::cuda::par_nosync.on(cudaStreamPerThread);
+  const test::stream stream;
+  const auto policy = thrust::cuda::par_nosync.on(stream);
   const auto offsets = argand::iota(rows + 1) * length;
   CHECK_REFUSED(argand::reduce_segments(policy, whole(x), offsets, whole(out)), "needs the `rejected` counter");
-  cudaGraph_t graph = nullptr;
-  cudaGraphExec_t executable = nullptr;
-  test::check(cudaStreamBeginCapture(cudaStreamPerThread, cudaStreamCaptureModeGlobal));
-  argand::inclusive_scan_axis(policy, view(x.begin(), rows, length), 0, view(running.begin(), rows, length));
-  argand::reduce_segments(policy, whole(running), offsets, whole(out), rejected.begin());
-  test::check(cudaStreamEndCapture(cudaStreamPerThread, &graph));
-  test::check(cudaGraphInstantiate(&executable, graph));
+  const test::graph graph(stream, [&] {
+    argand::inclusive_scan_axis(policy, view(x.begin(), rows, length), 0, view(running.begin(), rows, length));
+    argand::reduce_segments(policy, whole(running), offsets, whole(out), rejected.begin());
+  });
   for (int value = 1; value <= 3; ++value) {
     argand::fill(policy, whole(x), value);
-    test::check(cudaGraphLaunch(executable, cudaStreamPerThread));
-    test::check(cudaStreamSynchronize(cudaStreamPerThread));
+    graph.launch(stream);
+    stream.wait();
     CHECK(first_wrong(out.read(), [&](size_t i) { return widen((i + 1) * length * value); }) == -1);
   }
   CHECK(rejected.read()[0] == 0);
-  test::check(cudaGraphExecDestroy(executable));
-  test::check(cudaGraphDestroy(graph));
 }
 
 TEST_CASE("segments, keys and scans along an axis go beyond 2^32 elements") {

@@ -87,6 +87,7 @@ TEST_ON_ALL_SYSTEMS("an index of a take that is out of range throws before anyth
   CHECK(rejected.read()[0] == 18);
 }
 
+#ifdef __CUDACC__
 TEST_CASE("on the GPU a take that may not wait needs its counter, and a view must lie in reachable memory") {
   test::require_gpu();
   const test::array<test::device, int> x(ints{1, 2, 3});
@@ -108,3 +109,4 @@ TEST_CASE("on the GPU a take that may not wait needs its counter, and a view mus
   CHECK_REFUSED(argand::copy(thrust::device, view(on_host.data(), 3).roll(0, 1), to), "argand: ");
   CHECK_REFUSED(argand::copy(thrust::device, view(x.begin(), int64_t{1} << 40).take(0, in), to), "argand: ");
 }
+#endif
