@@ -35,7 +35,7 @@ struct share_clipped {
     return {so_far.over + (argand::abs(z) > limit ? 1 : 0), so_far.all + 1};
   }
   __host__ __device__ counts merge(counts a, counts b) const { return {a.over + b.over, a.all + b.all}; }
-  __host__ __device__ double finish(counts c) const { return static_cast<double>(c.over) / c.all; }
+  __host__ __device__ double finish(counts c) const { return static_cast<double>(c.over) / static_cast<double>(c.all); }
 };
 // NOLINTEND(readability-convert-member-functions-to-static)
 
